@@ -47,8 +47,8 @@ bench: .venv/built .venv/with-bench
 	$(BIN)/python -m benchmarks "$(DATA)" $(BENCHMARKS)
 
 fit: .venv/built .venv/with-bench
-	$(BIN)/python -m benchmarks.fit_affinities "$(DATA)"
-	$(BIN)/python -m benchmarks.fit_objects "$(DATA)"
+	$(BIN)/python -m training.fit_affinities "$(DATA)"
+	$(BIN)/python -m training.fit_objects "$(DATA)"
 
 clean:
 	rm -rf .venv build out *.egg-info graphcut_cli/kernels/*.so

@@ -10,11 +10,11 @@ import numpy as np
 import PIL.Image
 
 import graphcut_cli
-from benchmarks.bsds_objects import box_around, objects
 from benchmarks.measuring import graphcut, one_core, process, report, report_speedup, scratch
 from graphcut_cli.core.arrays import Array, Mask
 from graphcut_cli.core.scores import mask_scores
-from graphcut_cli.files.marks import read_box
+from graphcut_cli.files.marks.sources import parse_box
+from training.bsds_objects import box_around, objects
 
 VOLUME = """
 import json, sys, time
@@ -96,7 +96,8 @@ def run(data: Path) -> None:
     for photo, truth in zip(photos, truths, strict=True):
         (loose / f"{photo.stem}.txt").write_text(str(box_around(truth == 255, 0.15)))
     for what, where, most in [("Box", folder / "boxes", 4), ("Box with a 15% margin", loose, 7)]:
-        boxes = [list(read_box(str(where / f"{photo.stem}.txt"))) for photo in photos]
+        boxes = [(where / f"{photo.stem}.txt").read_text() for photo in photos]
+        boxes = [list(map(round, parse_box(text))) for text in boxes]
         ours, theirs = (
             np.mean(list(map(box_error, found, truths, boxes)))
             for found in both("--box", where, boxes)

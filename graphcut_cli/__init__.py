@@ -6,8 +6,9 @@ from graphcut_cli.feedback import InputError, Note
 from graphcut_cli.version import VERSION
 
 if TYPE_CHECKING:
-    from graphcut_cli.api.graphs import GraphCut, hcs, karger, mincut, ncut
-    from graphcut_cli.api.images import ImageCut, cut_out, score, segment
+    from graphcut_cli.api.graphs import hcs, karger, mincut, ncut
+    from graphcut_cli.api.images import cut_out, score, segment
+    from graphcut_cli.api.results import GraphCut, ImageCut
 
 __version__ = VERSION
 __all__ = [
@@ -28,7 +29,7 @@ __all__ = [
 def __getattr__(name: str) -> Any:
     from importlib import import_module
 
-    for module in ("graphs", "images") if name in __all__ else ():
+    for module in ("results", "graphs", "images") if name in __all__ else ():
         if found := getattr(import_module(f"graphcut_cli.api.{module}"), name, None):
             return found
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -1,4 +1,7 @@
-"""How every layer talks to the user without knowing about the terminal."""
+"""How every layer talks to the user without knowing about the terminal.
+
+Messages name options as the commands do. The Python API respells them on their way out.
+"""
 
 import warnings
 from collections.abc import Callable, Iterator
@@ -20,16 +23,7 @@ class Note(UserWarning):
 
 _SPACES = "\u00a0\u202f\u3000\u200c\u200d"  # harmless, and common in file names
 _listener: ContextVar[Callable[[str], None] | None] = ContextVar("listener", default=None)
-
-
 _follower: ContextVar[Callable[[int, int], None] | None] = ContextVar("follower", default=None)
-
-
-def require_choice(option: str, value: object, choices: tuple[str | None, ...]) -> None:
-    if value not in choices:
-        raise UsageError(
-            f"{option} must be one of {', '.join(filter(None, choices))}, not {value!r}."
-        )
 
 
 def note(message: str) -> None:

@@ -7,7 +7,7 @@ import pytest
 from support import read_rows
 
 from graphcut_cli.feedback import InputError
-from graphcut_cli.files.images import read_image
+from graphcut_cli.files.images.reader import read_image
 
 
 @pytest.fixture
@@ -50,10 +50,10 @@ def test_real_image(graphcut, picture):
     if shown.ndim == 2:
         seen = labels > 0
         assert np.isnan(shown[~seen]).all() or "transparency" in opened.info
-        assert np.corrcoef(shown[seen], image.pixels[seen][:, 0])[0, 1] > 0.99
+        assert np.corrcoef(shown[seen], image.picture[seen][:, 0])[0, 1] > 0.99
     else:
         assert np.array_equal(labels > 0, shown[..., 3] > 0)
-        assert np.abs(image.pixels - shown[..., :3].astype(int))[labels > 0].max() <= 1
+        assert np.abs(image.picture - shown[..., :3].astype(int))[labels > 0].max() <= 1
 
 
 def test_real_graph(graphcut, data, graph):

@@ -4,23 +4,20 @@ A graph is a path, an array or list of (tail, head[, weight]) rows, a SciPy spar
 networkx graph.
 """
 
-import os
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable
 from typing import Any, Literal, TypedDict, Unpack
 
-from graphcut_cli.core.arrays import Array, Ints
-from graphcut_cli.core.partition import Partition
-from graphcut_cli.files.graphs.listing import NamedGraph
-from graphcut_cli.files.graphs.objects import from_object
+from graphcut_cli.api.calling import public
+from graphcut_cli.api.results import GraphCut
+from graphcut_cli.checks import require_switch
 from graphcut_cli.files.graphs.options import GraphOptions
-from graphcut_cli.files.graphs.reader import read_listing
+from graphcut_cli.files.graphs.terminals import Terminals
 from graphcut_cli.methods.hcs import HighlyConnected
 from graphcut_cli.methods.karger import Karger, KargerStein
 from graphcut_cli.methods.method import Method, usable_cores
 from graphcut_cli.methods.mincut import MinimumCut
 from graphcut_cli.methods.ncut import NormalizedCut
-
-Edge = tuple[Any, Any, float]
+from graphcut_cli.methods.roads import GraphRoad
 
 
 class Reading(TypedDict, total=False):
@@ -36,59 +33,7 @@ class Reading(TypedDict, total=False):
     largest_component: bool
 
 
-class GraphCut:
-    """A partition of a graph. `labels[i]` is the part of `nodes[i]`: 1..k, or 0 for none."""
-
-    def __init__(self, named: NamedGraph, partition: Partition) -> None:
-        self._named, self._partition = named, partition
-        self.value: float = partition.value
-        self.nodes: Sequence[Any] = named.names
-        self.labels: Ints = partition.labels
-        self.details: dict[str, Any] = partition.details
-
-    def __repr__(self) -> str:
-        return (
-            f"<GraphCut of {len(self.nodes)} nodes: {self.labels.max()} parts, value {self.value}>"
-        )
-
-    @property
-    def parts(self) -> list[list[Any]]:
-        """The nodes of parts 1..k."""
-        parts: list[list[Any]] = [[] for _ in range(self.labels.max() + 1)]
-        for node, label in zip(self.nodes, self.labels.tolist(), strict=True):
-            parts[label].append(node)
-        return parts[1:]
-
-    @property
-    def cut_edges(self) -> list[Edge]:
-        return self._by_name(*self._partition.cut_edges(self._named.graph))
-
-    @property
-    def flow(self) -> list[Edge]:
-        """(from, to, amount) for each edge that carries some. Needs `flow=True`."""
-        self._extra("flow", "flow=True")
-        return self._by_name(*self._partition.flows(self._named.graph))
-
-    @property
-    def minimum_cuts(self) -> list[list[Any]]:
-        """The smaller side of each minimum cut. Needs `all_cuts=True`."""
-        return [[self.nodes[node] for node in side] for side in self._extra("all", "all_cuts=True")]
-
-    @property
-    def eigenvectors(self) -> Array:
-        """A row per node and a column per vector. Needs `eigenvectors=True`."""
-        return self._extra("eigenvectors", "eigenvectors=True")
-
-    def _extra(self, name: str, option: str) -> Any:
-        if name not in self._partition.extras:
-            raise AttributeError(f"this cut was made without {option}")
-        return self._partition.extras[name]
-
-    def _by_name(self, tail: Array, head: Array, amount: Array) -> list[Edge]:
-        rows = zip(tail.tolist(), head.tolist(), amount.tolist(), strict=True)
-        return [(self.nodes[one], self.nodes[other], value) for one, other, value in rows]
-
-
+@public
 def mincut(
     graph: Any,
     source: Hashable | list[Any] | set[Any] | None = None,
@@ -104,12 +49,11 @@ def mincut(
     >>> cut.value, cut.parts, cut.cut_edges
     (2.0, [['a', 'b'], ['c', 'd']], [('b', 'c', 2.0)])
     """
-    method = MinimumCut(
-        sources=_nodes(source), sinks=_nodes(sink), directed=directed, with_flow=flow
-    )
-    return _cut(method, graph, reading)
+    terminals = Terminals(source=_nodes(source), sink=_nodes(sink), directed=directed)
+    return _cut(MinimumCut(flow=flow), graph, reading, terminals)
 
 
+@public
 def karger(
     graph: Any,
     *,
@@ -130,20 +74,19 @@ def karger(
     >>> cut.value, cut.details["certified"], len(cut.minimum_cuts)
     (2.0, True, 6)
     """
+    require_switch("recursive", recursive)
     method = (KargerStein if recursive else Karger)(
         trials=trials,
         failure_probability=failure_probability,
         time_limit=time_limit,
-        list_all=all_cuts,
+        all_cuts=all_cuts,
         seed=seed,
-        jobs=jobs or usable_cores(),
+        jobs=usable_cores() if jobs is None else jobs,
     )
-    cut = _cut(method, graph, reading)
-    if cut.details["stopped"] == "interrupt":
-        raise KeyboardInterrupt  # a script must not run on past Ctrl-C
-    return cut
+    return _cut(method, graph, reading)
 
 
+@public
 def ncut(
     graph: Any,
     parts: int | None = None,
@@ -165,12 +108,13 @@ def ncut(
         max_ncut=max_ncut,
         criterion=criterion,
         threshold=threshold,
-        with_eigenvectors=eigenvectors,
+        eigenvectors=eigenvectors,
         seed=seed,
     )
     return _cut(method, graph, reading)
 
 
+@public
 def hcs(
     graph: Any,
     *,
@@ -196,9 +140,8 @@ def _nodes(given: Any) -> tuple[Any, ...]:
     return tuple(given) if is_many else (given,)
 
 
-def _cut(method: Method, graph: Any, reading: Reading) -> GraphCut:
-    options = GraphOptions(**reading)
-    is_path = isinstance(graph, str | os.PathLike)
-    listing = read_listing(os.fspath(graph), options) if is_path else from_object(graph, options)
-    named = method.assemble(listing, options)
-    return GraphCut(named, method.cut_graph(named))
+def _cut(
+    method: Method, graph: Any, reading: Reading, terminals: Terminals | None = None
+) -> GraphCut:
+    road = GraphRoad(method, GraphOptions(**reading), terminals)
+    return GraphCut(road.cut(road.read(graph)), road, graph)

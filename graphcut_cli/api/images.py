@@ -1,6 +1,6 @@
 """Segmenting images from Python.
 
-An image is a path, a Pillow image, or an array of rows, columns and up to four channels.
+An image is a path, a Pillow image, or an array of rows, columns and channels.
 """
 
 import os
@@ -9,71 +9,70 @@ from typing import Any, Literal
 
 import numpy as np
 
-from graphcut_cli.core.arrays import Array, Ints, Mask
+from graphcut_cli.api.calling import public
+from graphcut_cli.api.results import ImageCut
+from graphcut_cli.checks import listed, require_choice
 from graphcut_cli.core.scores import MaskScores, RegionScores, compare
-from graphcut_cli.feedback import require_choice
-from graphcut_cli.files.images import pillow_samples
-from graphcut_cli.files.label_maps import read_label_maps
-from graphcut_cli.imaging import rendering
-from graphcut_cli.imaging.image_graph import Segmentation
-from graphcut_cli.imaging.levels import image_from_array, volume_from_array
+from graphcut_cli.feedback import UsageError
+from graphcut_cli.files.images.label_maps import read_label_maps
+from graphcut_cli.files.images.reader import ImageSource
 from graphcut_cli.methods.hcs import HighlyConnected
 from graphcut_cli.methods.karger import Karger, KargerStein
-from graphcut_cli.methods.method import Method
 from graphcut_cli.methods.mincut import MinimumCut
 from graphcut_cli.methods.ncut import NormalizedCut
 from graphcut_cli.methods.objects import ObjectCut
+from graphcut_cli.methods.roads import ObjectRoad, SegmentRoad, built_from, options_taken
 
 _METHODS = {
     each.name: each for each in (NormalizedCut, HighlyConnected, MinimumCut, Karger, KargerStein)
 }
 
 
-class ImageCut:
-    """`labels` has the image's shape: parts 1..k, largest first, or 0 for none."""
-
-    def __init__(self, result: Segmentation) -> None:
-        self._result = result
-        self.value: float = result.partition.value
-        self.labels: Ints = result.labels
-        self.details: dict[str, Any] = result.partition.details
-
-    def __repr__(self) -> str:
-        return f"<ImageCut of shape {self.labels.shape}: {self.labels.max()} parts>"
-
-    def mask(self, keep: Sequence[int] | None = None) -> Mask:
-        """The kept parts; by default, the object."""
-        return rendering.mask_of(self.labels, keep)
-
-    def cutout(
-        self, keep: Sequence[int] | None = None, background: Sequence[int] | None = None
-    ) -> Array:
-        """The kept parts as RGBA, or as RGB on a background colour."""
-        return rendering.cutout(
-            self._result.image, self.mask(keep), background, soft=self._result.is_object
-        )
-
-    def overlay(self) -> Array:
-        """The image as RGB, with its parts tinted, outlined and numbered."""
-        return rendering.overlay(self._result.image, self.labels)
-
-    @property
-    def eigenvectors(self) -> Array:
-        """Six values per pixel. Needs `eigenvectors=True`."""
-        if "eigenvectors" not in self._result.partition.extras:
-            raise AttributeError("this cut was made without eigenvectors=True")
-        return self._result.eigenvectors()
-
-
+@public
 def segment(
-    image: Any,
+    image: ImageSource,
     method: Literal["ncut", "hcs", "mincut", "karger", "karger-stein"] = "ncut",
     *,
-    page: int | None = None,
+    parts: int | None = None,
+    max_ncut: float | None = None,
+    criterion: Literal["normalized", "average"] | None = None,
+    threshold: float | None = None,
     eigenvectors: bool = False,
-    **options: Any,
+    min_weight: float | None = None,
+    adopt: bool = False,
+    plain: bool = False,
+    trials: int | None = None,
+    failure_probability: float | None = None,
+    time_limit: float | None = None,
+    graph: Literal["regions", "pixels"] = "regions",
+    radius: float | None = None,
+    sigma_color: float | None = None,
+    sigma_space: float | None = None,
+    page: int | None = None,
+    channel: int | Sequence[int] | None = None,
+    range: tuple[float, float] | None = None,
+    axes: str | None = None,
+    seed: int = 0,
+    jobs: int | None = None,
 ) -> ImageCut:
-    """Segment an image. The options are the command's, such as `parts=5` or `graph="pixels"`.
+    """Segment an image. An option of another method than the chosen one is refused.
+
+    ncut
+        `parts` is exactly how many. Or `max_ncut` splits while a split costs at most this, or
+        `threshold` splits once, on the second eigenvector. By default the image gets as many
+        segments as it seems to have. `criterion` divides each cut by volume or by size.
+        `eigenvectors` keeps the first six.
+    hcs
+        `min_weight` is the affinity, from 0 to 1, that joins two nodes. `adopt` gives every
+        pixel a part, and `plain` is the textbook recursion.
+    karger, karger-stein
+        `trials` or `failure_probability` runs the textbook algorithm, which is not certified.
+        `time_limit` is in seconds.
+    The graph
+        `graph="pixels"` is Shi and Malik's, with its `radius`, `sigma_color` and `sigma_space`.
+    Reading
+        `page` and `channel` count from 1. `range` is the values that matter, as (low, high).
+        `axes` names an array's, such as "CYX".
 
     >>> picture = np.zeros((40, 60), np.uint8)
     >>> picture[10:30, 20:40] = 200
@@ -81,68 +80,72 @@ def segment(
     >>> int(result.labels.max()), int(result.mask().sum())
     (2, 400)
     """
+    options = _given(locals())
     require_choice("method", method, tuple(_METHODS))
-    if eigenvectors:
-        options["with_eigenvectors"] = True
-    return _cut(_METHODS[method](**options), image, page)
+    road = SegmentRoad.of(built_from(options, _METHODS[method]), options)
+    if ignored := [
+        name for name in options if name not in {"image", "method", *options_taken(road)}
+    ]:
+        raise UsageError(f"{ignored[0]} would be ignored, as it does not go with {method}.")
+    return ImageCut(road.cut(road.read(image)), road, image)
 
 
+@public
 def cut_out(
-    image: Any,
+    image: ImageSource,
     *,
-    box: Sequence[int] | None = None,
-    scribbles: Any = None,
-    trimap: Any = None,
+    box: Sequence[float] | str | os.PathLike[str] | None = None,
+    scribbles: "ImageSource | None" = None,
+    trimap: "ImageSource | None" = None,
     exact: bool = False,
     page: int | None = None,
+    channel: int | Sequence[int] | None = None,
+    range: tuple[float, float] | None = None,
+    axes: str | None = None,
 ) -> ImageCut:
-    """Cut an object out of an image, or out of a grey volume (planes, rows, columns).
+    """Cut an object out of an image, or out of a volume (planes, rows, columns).
 
-    `box` is (x0, y0, x1, y1). With no marks, most of the border is taken as background.
+    `box` is (x0, y0, x1, y1). `scribbles` and `trimap` are given as images are. With no marks,
+    most of the border is taken as background. `exact` cuts every pixel at once. The other options
+    are those of `segment`.
 
     >>> picture = np.zeros((40, 60), np.uint8)
     >>> picture[10:30, 20:40] = 200
     >>> int(cut_out(picture, box=(15, 5, 45, 35)).mask().sum())
     400
     """
-    scribbles, trimap = (
-        os.fspath(each) if _is_path(each) else each for each in (scribbles, trimap)
-    )
+    options = _given(locals())
     auto = box is None and scribbles is None and trimap is None
-    corners = None if box is None else tuple(map(round, box))
-    method = ObjectCut(box=corners, scribbles=scribbles, trimap=trimap, auto=auto, exact=exact)
-    if isinstance(image, np.ndarray) and image.ndim == 3 and image.shape[2] > 4:
-        return ImageCut(method.cut_image(volume_from_array(image)))
-    return _cut(method, image, page)
+    road = ObjectRoad.of(ObjectCut(auto=auto, exact=exact), options)
+    return ImageCut(road.cut(road.read(image)), road, image)
 
 
+@public
 def score(
-    result: Any, *truths: Any, kind: Literal["labels", "masks"] | None = None
+    result: ImageSource, *truths: ImageSource, kind: Literal["labels", "masks"] | None = None
 ) -> RegionScores | MaskScores:
     """Compare a label map or a mask with one or more truths, as arrays or paths.
 
     >>> score(np.array([[1, 1, 2, 2]]), np.array([[5, 5, 7, 7]]))
     RegionScores(covering=1.0, pri=1.0, vi=0.0)
     """
-    found, *wanted = (
-        read_label_maps(os.fspath(each)) if _is_path(each) else [np.asarray(each)]
-        for each in (result, *truths)
-    )
-    return compare(found[0], [truth for maps in wanted for truth in maps], kind)
+    require_choice("kind", kind, (None, "labels", "masks"))
+    if not truths:
+        raise UsageError("score needs a result and at least one truth.")
+    wanted = [labels for truth in truths for labels in read_label_maps(truth)]
+    return compare(read_label_maps(result)[0], wanted, kind)
 
 
-def _is_path(source: Any) -> bool:
-    return isinstance(source, str | os.PathLike)
-
-
-def _cut(method: Method, image: Any, page: int | None) -> ImageCut:
-    if _is_path(image):
-        loaded = method.read_image(os.fspath(image), page)
-    else:
-        loaded = image_from_array(
-            pillow_samples(image) if hasattr(image, "getexif") else np.asarray(image)
-        )
-    result = method.cut_image(loaded)
-    if result.partition.details.get("stopped") == "interrupt":
-        raise KeyboardInterrupt
-    return ImageCut(result)
+def _given(arguments: dict[str, Any]) -> dict[str, Any]:
+    """The options that are neither None nor switched off, as the commands would give them."""
+    options = {name: value for name, value in arguments.items() if value is not None}
+    for switch in ("eigenvectors", "adopt", "plain"):
+        if options.get(switch) is False:
+            del options[switch]
+    if "channel" in options:
+        channel = options["channel"]
+        is_one = isinstance(channel, int | np.integer)
+        options["channel"] = listed("channel", [channel] if is_one else channel, "one or several")
+    if "range" in options:
+        options["range"] = listed("range", options["range"], "(low, high)", count=2)
+    return options

@@ -4,9 +4,10 @@ import os
 import re
 from collections.abc import Callable, Iterator, Sequence
 
-from graphcut_cli.batch.request import OUTPUT_SUFFIXES, Request, Source, flag
+from graphcut_cli.batch.request import Request, Source
 from graphcut_cli.feedback import InputError, UsageError, counted, note
 from graphcut_cli.files import kinds
+from graphcut_cli.outputs.table import OUTPUTS, flag
 
 
 def find_sources(
@@ -51,9 +52,9 @@ def walk(folder: str) -> Iterator[tuple[str, bool]]:
 def _search(
     folder: str, request: Request, report: str | None, was_written: Callable[[str], bool]
 ) -> list[Source]:
-    wanted = request.method.input_kinds()
+    wanted = set(request.roads)
     for option in request.outputs:
-        wanted &= set(OUTPUT_SUFFIXES[option])
+        wanted &= set(OUTPUTS[option].suffixes)
     is_own = _own_files(folder, request, report, was_written)
     sources, passed = [], 0
     for relative, is_plain_file in walk(folder):
@@ -89,7 +90,7 @@ def _own_files(
     """Make a test for the outputs and marks that lie inside an input folder."""
     inside = os.path.join(os.path.realpath(folder), "")
     patterns = [*request.patterns("image").values(), *request.patterns("graph").values()]
-    patterns += [*request.side_patterns().values(), *filter(None, [report])]
+    patterns += [*request.mark_patterns().values(), *filter(None, [report])]
     certain: list[str] = []
     possible: list[str] = []
     for pattern in map(os.path.realpath, patterns):

@@ -1,15 +1,16 @@
 """One input, from reading to writing. Local and cluster runs both call `run_job`."""
 
+import errno
 import os
 import time
+from dataclasses import replace
 from typing import Any, NamedTuple
 
-from graphcut_cli.batch import outputs
 from graphcut_cli.batch.request import Request, Source
 from graphcut_cli.core.partition import part_sizes
 from graphcut_cli.feedback import InputError, UsageError, collect_notes, reason
-from graphcut_cli.files.graphs.reader import read_listing
 from graphcut_cli.files.numbers import plain_number
+from graphcut_cli.outputs.writing import write_outputs
 
 
 class Outcome(NamedTuple):
@@ -47,26 +48,24 @@ def _run(request: Request, source: Source) -> dict[str, Any]:
     def located(paths: dict[str, str]) -> dict[str, str]:
         return {option: os.path.join(request.folder, path) for option, path in paths.items()}
 
-    method = request.method.with_side_files(located(request.side_files_of(source)))
+    road: Any = request.roads.get(source.kind)  # each reads what its own `cut` takes
+    if road is None:  # only a missing file gets past the plan
+        raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT))
+    if marks := located(request.marks_of(source)):
+        road = replace(road, marks=road.marks.at(marks))
     paths = located(request.outputs_of(source))
     path = source.path if source.path == "-" else os.path.join(request.folder, source.path)
     started = time.perf_counter()
-    if source.kind == "image":
-        image = method.read_image(path, request.page)
-        loaded = time.perf_counter()
-        result = method.cut_image(image)
-        solved = time.perf_counter()
-        outputs.write_image_outputs(paths, result, request)
-        partition, labels, nodes, edges = result.partition, result.labels, *result.graph_size
-    else:
-        named = method.assemble(read_listing(path, request.reading), request.reading)
-        outputs.check_graph_outputs(paths, named)
-        loaded = time.perf_counter()
-        partition = method.cut_graph(named)
-        solved = time.perf_counter()
-        outputs.write_graph_outputs(paths, named, partition)
-        labels, nodes, edges = partition.labels, named.graph.node_count, named.graph.edge_count
-    sizes = part_sizes(labels)[1:].tolist()
+    subject = road.read(path)
+    if source.kind == "graph" and "overlay" in paths:
+        from graphcut_cli.outputs.drawing import check_drawable
+
+        check_drawable(subject.graph)  # before a long solve, not after it
+    loaded = time.perf_counter()
+    result = road.cut(subject)
+    solved = time.perf_counter()
+    write_outputs(paths, result, request.style)
+    sizes = part_sizes(result.labels)[1:].tolist()
     seconds = {
         "read": loaded - started,
         "solve": solved - loaded,
@@ -74,12 +73,12 @@ def _run(request: Request, source: Source) -> dict[str, Any]:
     }
     return {
         "input": source.path,
-        "command": method.name,
-        "value": plain_number(partition.value),
-        "nodes": nodes,
-        "edges": edges,
+        "command": request.method.name,
+        "value": plain_number(result.value),
+        "nodes": result.node_count,
+        "edges": result.edge_count,
         "parts": len(sizes),
         "sizes": sizes,
-        **partition.details,
+        **result.details,
         "seconds": {step: round(spent, 6) for step, spent in seconds.items()},
     }

@@ -4,7 +4,6 @@ import hashlib
 import json
 import os
 from contextlib import suppress
-from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -20,7 +19,7 @@ class Journal:
 
     def __init__(self, request: Request, report: str | None) -> None:
         self._request = request
-        self._options = repr((VERSION, replace(request, method=replace(request.method, jobs=1))))
+        self._options = repr((VERSION, request))
         self._keys: dict[Source, str | None] = {}
         beside = next(iter(request.outputs.values()), report)
         self.path = beside and os.path.join(os.path.dirname(beside.partition("{name}")[0]), NAME)
@@ -29,7 +28,7 @@ class Journal:
         """Note the state of the input's files. When resuming, return its outcome if it stands."""
         if not self.path:
             return None
-        states = _states([source.path, *self._request.side_files_of(source).values()])
+        states = _states([source.path, *self._request.marks_of(source).values()])
         key = hashlib.sha256(repr((self._options, source, states)).encode()).hexdigest()[:32]
         self._keys[source] = key if os.path.isfile(source.path) else None
         entry = self._entries.get(key) if resume else None

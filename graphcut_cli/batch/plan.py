@@ -4,8 +4,16 @@ import os
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
-from graphcut_cli.batch.request import OUTPUT_SUFFIXES, Request, Source, flag, is_folder, suffix_of
+from graphcut_cli.batch.request import Request, Source, is_folder
 from graphcut_cli.feedback import UsageError
+from graphcut_cli.outputs.table import (
+    OUTPUTS,
+    check_path,
+    check_suffix,
+    flag,
+    suffix_of,
+    with_article,
+)
 
 REPORT_SUFFIXES = (".csv", ".json", ".jsonl")
 _OWN_OPTIONS = {
@@ -21,13 +29,12 @@ def as_output_path(path: str, is_batch: bool) -> str:
 
 
 def check_plan(request: Request, sources: Sequence[Source], report: str | None) -> None:
-    # A missing file is reported as missing, whatever it was meant to be.
-    kinds = {source.kind for source in sources if source.path == "-" or os.path.exists(source.path)}
-    for kind in kinds - request.method.input_kinds():
+    kinds = kinds_of(sources)
+    for kind in kinds - set(request.roads):
         path = next(source.path for source in sources if source.kind == kind)
-        raise UsageError(f"{path} is {_with_article(kind)}, but {_OWN_OPTIONS[kind]}.")
+        raise UsageError(f"{path} is {with_article(kind)}, but {_OWN_OPTIONS[kind]}.")
     for option, path in request.outputs.items():
-        if kinds and not kinds & set(OUTPUT_SUFFIXES[option]):
+        if kinds and not kinds & set(OUTPUTS[option].suffixes):
             raise UsageError(
                 f"{flag(option)} is not for {next(iter(kinds))}s. Use -o for the parts."
             )
@@ -38,32 +45,17 @@ def check_plan(request: Request, sources: Sequence[Source], report: str | None) 
             )
     for kind in sorted(kinds):
         for option, path in request.patterns(kind).items():
-            _check_suffix(
-                option, path, OUTPUT_SUFFIXES[option][kind], f" for {_with_article(kind)}"
-            )
-    if suffix_of(request.outputs.get("cutout", "")) in (".jpg", ".jpeg") and not request.background:
-        raise UsageError("JPEG has no transparency. Write --cutout as .png, or add --background.")
+            if not suffix_of(path):
+                raise UsageError(f"{flag(option)} {path} needs an extension, or a / for a folder.")
+            check_path(option, path, kind, request.style.background is not None)
     if report:
-        _check_suffix("report", report, REPORT_SUFFIXES, "")
+        check_suffix("--report", report, REPORT_SUFFIXES)
     _check_collisions(request, sources, report)
 
 
-def _with_article(kind: str) -> str:
-    return "an image" if kind == "image" else "a graph"
-
-
-def _check_suffix(option: str, path: str, allowed: Sequence[str], context: str) -> None:
-    if suffix_of(path) not in allowed:
-        lossy = (
-            "a lossy format would change the values; "
-            if suffix_of(path) in (".jpg", ".jpeg")
-            else ""
-        )
-        folder = "" if option == "report" else ", or be a folder ending in /"
-        raise UsageError(
-            f"{flag(option)} {path}: {lossy}the name must end in "
-            f"{', '.join(allowed)}{context}{folder}."
-        )
+def kinds_of(sources: Sequence[Source]) -> set[str]:
+    """A missing file has no kind. It is reported as missing, whatever it was meant to be."""
+    return {source.kind for source in sources if source.path == "-" or os.path.exists(source.path)}
 
 
 def _check_collisions(request: Request, sources: Sequence[Source], report: str | None) -> None:
@@ -88,9 +80,7 @@ def _check_collisions(request: Request, sources: Sequence[Source], report: str |
     if not (request.outputs or report):
         return
     read = {
-        identity(path)
-        for each in sources
-        for path in (each.path, *request.side_files_of(each).values())
+        identity(path) for each in sources for path in (each.path, *request.marks_of(each).values())
     }
     written = set()
     for path, writer in writes():

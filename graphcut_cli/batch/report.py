@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from graphcut_cli.batch.request import suffix_of
 from graphcut_cli.files.atomic import Transaction
 from graphcut_cli.files.tables import text_cell
+from graphcut_cli.outputs.table import suffix_of
 
 _COMMON = ["input", "command", "value", "nodes", "edges", "parts", "sizes"]
 _STEPS = ["read", "solve", "write"]

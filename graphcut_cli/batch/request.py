@@ -1,27 +1,14 @@
 """What a run is asked to do, and the paths that each input reads and writes."""
 
 import os
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from graphcut_cli.files.graphs.options import GraphOptions
+from graphcut_cli.files.marks.sources import SUFFIXES
 from graphcut_cli.methods.method import Method
-
-_TABLES = (".tsv", ".csv", ".json", ".txt")
-_LOSSLESS = (".png", ".tif", ".tiff", ".npy")
-_PICTURES = (*_LOSSLESS, ".jpg", ".jpeg", ".webp")
-# The extensions that each output may have, for each kind of input. The first is a folder's.
-OUTPUT_SUFFIXES: dict[str, dict[str, tuple[str, ...]]] = {
-    "labels": {"graph": _TABLES, "image": _LOSSLESS},
-    "cut_edges": {"graph": (*_TABLES, ".edges")},
-    "flow": {"graph": _TABLES},
-    "all": {"graph": _TABLES},
-    "mask": {"image": _LOSSLESS},
-    "cutout": {"image": _PICTURES},
-    "overlay": {"graph": (".png", ".svg"), "image": _PICTURES},
-    "eigenvectors": {"graph": (".npy",), "image": _PICTURES},
-    "save_graph": {"image": (".tsv", ".csv", ".txt", ".edges")},
-}
+from graphcut_cli.methods.roads import ObjectRoad, Road
+from graphcut_cli.outputs.style import Style
+from graphcut_cli.outputs.table import OUTPUTS
 
 
 class Source(NamedTuple):
@@ -32,51 +19,48 @@ class Source(NamedTuple):
     kind: str  # "graph" or "image"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Request:
-    """`outputs` maps option names to paths, folders (ending in a separator) or patterns."""
-
-    method: Method
-    reading: GraphOptions = field(default_factory=GraphOptions)
-    outputs: dict[str, str] = field(default_factory=dict)
+    roads: dict[str, Road]  # for each kind of input that the options are for
+    outputs: dict[str, str]  # paths, folders (ending in a separator) or patterns, by name
+    style: Style
     folder: str = ""  # where relative paths start, for a worker that is elsewhere
-    page: int | None = None
-    keep: tuple[int, ...] | None = None
-    background: tuple[int, ...] | None = None
+
+    @property
+    def method(self) -> Method:
+        return next(iter(self.roads.values())).method
+
+    def with_jobs(self, jobs: int) -> "Request":
+        """With this many cores for each input."""
+        changes = {"method": replace(self.method, jobs=jobs)}
+        roads = {kind: replace(road, **changes) for kind, road in self.roads.items()}  # type: ignore[arg-type]
+        return replace(self, roads=roads)
 
     def patterns(self, kind: str) -> dict[str, str]:
         """The outputs that this kind of input has, with folders spelled as patterns."""
         return {
-            option: path + "{name}" + OUTPUT_SUFFIXES[option][kind][0] if is_folder(path) else path
-            for option, path in self.outputs.items()
-            if kind in OUTPUT_SUFFIXES[option]
+            name: path + "{name}" + OUTPUTS[name].suffixes[kind][0] if is_folder(path) else path
+            for name, path in self.outputs.items()
+            if kind in OUTPUTS[name].suffixes
         }
 
     def outputs_of(self, source: Source) -> dict[str, str]:
         return _filled(self.patterns(source.kind), source)
 
-    def side_patterns(self) -> dict[str, str]:
+    def mark_patterns(self) -> dict[str, str]:
+        road = self.roads.get("image")
+        paths = road.marks.paths() if isinstance(road, ObjectRoad) else {}
         return {
-            option: os.path.join(path, "{name}" + (".txt" if option == "box" else ".png"))
-            if os.path.isdir(path)
-            else path
-            for option, path in self.method.side_files().items()
+            kind: os.path.join(path, "{name}" + SUFFIXES[kind]) if os.path.isdir(path) else path
+            for kind, path in paths.items()
         }
 
-    def side_files_of(self, source: Source) -> dict[str, str]:
-        return _filled(self.side_patterns(), source)
+    def marks_of(self, source: Source) -> dict[str, str]:
+        return _filled(self.mark_patterns(), source)
 
 
 def is_folder(path: str) -> bool:
     return path.endswith(("/", os.sep))
-
-
-def suffix_of(path: str) -> str:
-    return os.path.splitext(path)[1].lower()
-
-
-def flag(option: str) -> str:
-    return "--" + option.replace("_", "-")
 
 
 def _filled(patterns: dict[str, str], source: Source) -> dict[str, str]:

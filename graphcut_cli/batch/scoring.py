@@ -10,8 +10,8 @@ import numpy as np
 from graphcut_cli.batch.inputs import walk
 from graphcut_cli.core.scores import MaskScores, RegionScores, compare, pool_region_scores
 from graphcut_cli.feedback import InputError, UsageError, reason
+from graphcut_cli.files.images.label_maps import read_label_maps
 from graphcut_cli.files.kinds import IMAGE_SUFFIXES, split_suffix
-from graphcut_cli.files.label_maps import read_label_maps
 from graphcut_cli.methods.method import usable_cores
 
 

@@ -4,14 +4,14 @@ from typing import Any
 
 import click
 
-from graphcut_cli.cli.options import Number, cutting_command
+from graphcut_cli.cli.options import cutting_command
 
 
 @cutting_command(
     "hcs",
     click.option(
         "--min-weight",
-        type=Number(0),
+        type=float,
         metavar="W",
         help="Drop lighter edges. For an image, W is an affinity from 0 to 1.",
     ),

@@ -4,24 +4,21 @@ from typing import Any
 
 import click
 
-from graphcut_cli.cli.options import COUNT, POSITIVE, Number, cutting_command, path_option
+from graphcut_cli.cli.options import cutting_command
 
 _OPTIONS = [
-    click.option("--trials", type=COUNT, metavar="N", help="Run exactly N trials, unchecked."),
+    click.option("--trials", type=int, metavar="N", help="Run exactly N trials, unchecked."),
     click.option(
         "--failure-probability",
-        type=Number(0, 1, min_open=True, max_open=True),
+        type=float,
         metavar="P",
         help="Run, unchecked, enough trials to be wrong with a chance of at most P.",
     ),
     click.option(
         "--time-limit",
-        type=POSITIVE,
+        type=float,
         metavar="S",
         help="After S seconds, as after Ctrl-C, give the best cut so far, not certified.",
-    ),
-    path_option(
-        "--all", help="List the distinct minimum cuts by their smaller sides (.tsv .csv .json)."
     ),
 ]
 _HELP = """{summary}
@@ -48,7 +45,7 @@ def karger(**options: Any) -> int:
     from graphcut_cli.cli.running import run
     from graphcut_cli.methods.karger import Karger
 
-    return run(Karger, options | {"list_all": options["all"] is not None})
+    return run(Karger, options)
 
 
 @cutting_command(
@@ -62,4 +59,4 @@ def karger_stein(**options: Any) -> int:
     from graphcut_cli.cli.running import run
     from graphcut_cli.methods.karger import KargerStein
 
-    return run(KargerStein, options | {"list_all": options["all"] is not None})
+    return run(KargerStein, options)

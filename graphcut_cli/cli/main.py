@@ -3,10 +3,11 @@
 import importlib
 import os
 import sys
+import warnings
 
 import click
 
-from graphcut_cli.cli.help import ExamplesFirst
+from graphcut_cli.cli.command import Command
 from graphcut_cli.cli.terminal import complain
 from graphcut_cli.feedback import InputError, UsageError, reason
 from graphcut_cli.version import VERSION
@@ -22,7 +23,7 @@ COMMANDS = {
 }
 
 
-class _Commands(ExamplesFirst, click.Group):
+class _Commands(Command, click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
 
@@ -53,16 +54,19 @@ def graphcut() -> None:
     """
 
 
+def _prepare_process() -> None:
+    """The command owns its process. The Python API changes nothing of this kind."""
+    # Our own workers use the cores. One BLAS thread also starts faster, and rounds the same way.
+    for library in ("OPENBLAS_NUM", "MKL_NUM", "OMP_NUM", "VECLIB_MAXIMUM"):
+        os.environ[f"{library}_THREADS"] = "1"
+    # These are about metadata that we do not use, and letters that a drawing's font lacks.
+    warnings.filterwarnings("ignore", module="PIL|tifffile")
+    warnings.filterwarnings("ignore", "Glyph")
+
+
 def main(arguments: list[str] | None = None) -> int:
     """Run a command and return its exit status. Every error is one line."""
-    # Our own workers use the cores. One BLAS thread also starts faster, and rounds the same way.
-    for library in (
-        "OPENBLAS_NUM_THREADS",
-        "MKL_NUM_THREADS",
-        "OMP_NUM_THREADS",
-        "VECLIB_MAXIMUM_THREADS",
-    ):
-        os.environ[library] = "1"
+    _prepare_process()
     try:
         return graphcut.main(arguments, "graphcut", standalone_mode=False) or 0
     except click.exceptions.NoArgsIsHelpError as error:

@@ -7,26 +7,18 @@ import click
 from graphcut_cli.cli.options import cutting_command, path_option
 
 _MARKS = ("box", "scribbles", "trimap")
-_NOT_WITH_MARKS = {
-    "sources": "--source",
-    "sinks": "--sink",
-    "directed": "--directed",
-    "save_graph": "--save-graph",
-}
 
 
 @cutting_command(
     "mincut",
     click.option(
         "--source",
-        "sources",
         multiple=True,
         metavar="NODE",
         help="A node to cut from the sinks. Repeatable.",
     ),
     click.option(
         "--sink",
-        "sinks",
         multiple=True,
         metavar="NODE",
         help="A node to cut from the sources. Repeatable.",
@@ -36,7 +28,6 @@ _NOT_WITH_MARKS = {
         default=None,
         help="Whether edges run one way. Default: as the file declares, or else undirected.",
     ),
-    path_option("--flow", help="Write a maximum flow, edge by edge (.tsv .csv .json)."),
     click.option(
         "--box",
         metavar="X0,Y0,X1,Y1",
@@ -75,12 +66,9 @@ def mincut(**options: Any) -> int:
     """
     from graphcut_cli.cli.running import run
     from graphcut_cli.methods.mincut import MinimumCut
+    from graphcut_cli.methods.objects import ObjectCut
 
-    if options["auto"] or options["exact"] or any(options[name] is not None for name in _MARKS):
-        from graphcut_cli.methods.objects import ObjectCut
-
-        if clash := next((name for name in _NOT_WITH_MARKS if options[name]), None):
-            raise click.UsageError(f"{_NOT_WITH_MARKS[clash]} does not go with marks or --auto")
-        return run(ObjectCut, options)
-
-    return run(MinimumCut, options | {"with_flow": options["flow"] is not None})
+    has_marks = any(options[name] is not None for name in _MARKS)
+    return run(
+        ObjectCut if has_marks or options["auto"] or options["exact"] else MinimumCut, options
+    )

@@ -4,15 +4,15 @@ from typing import Any
 
 import click
 
-from graphcut_cli.cli.options import COUNT, Number, cutting_command, path_option
+from graphcut_cli.cli.options import cutting_command
 
 
 @cutting_command(
     "ncut",
-    click.option("-k", "--parts", type=COUNT, metavar="K", help="Exactly this many parts."),
+    click.option("-k", "--parts", type=int, metavar="K", help="Exactly this many parts."),
     click.option(
         "--max-ncut",
-        type=Number(0),
+        type=float,
         metavar="T",
         help="Split while a split costs at most T; higher gives more parts.",
     ),
@@ -24,12 +24,9 @@ from graphcut_cli.cli.options import COUNT, Number, cutting_command, path_option
     ),
     click.option(
         "--threshold",
-        type=Number(0, 1, max_open=True),
+        type=float,
         metavar="T",
         help="One split, where the second eigenvector, scaled to 0..1, crosses T.",
-    ),
-    path_option(
-        "--eigenvectors", help="Write the first six, as .npy or, for an image, as a picture."
     ),
 )
 def ncut(**options: Any) -> int:
@@ -48,4 +45,4 @@ def ncut(**options: Any) -> int:
     from graphcut_cli.cli.running import run
     from graphcut_cli.methods.ncut import NormalizedCut
 
-    return run(NormalizedCut, options | {"with_eigenvectors": options["eigenvectors"] is not None})
+    return run(NormalizedCut, options)

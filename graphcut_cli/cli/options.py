@@ -1,55 +1,36 @@
 """The options that the cutting commands share."""
 
-import codecs
-import math
 from collections.abc import Callable
 from functools import partial
 from typing import Any
 
 import click
 
-from graphcut_cli.cli.help import ExamplesFirst, Option
+from graphcut_cli.cli.command import Command, Option
 from graphcut_cli.files.graphs.options import DUPLICATES, FORMATS
+from graphcut_cli.outputs.table import OUTPUTS, Output
 
 Function = Callable[..., Any]
-
-
-class Number(click.FloatRange):
-    """click's range lets NaN through."""
-
-    name = "number"
-
-    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
-        number = super().convert(value, param, ctx)
-        return number if math.isfinite(number) else self.fail(f"{value} is not a finite number")
-
-
-POSITIVE = Number(0, min_open=True)
-COUNT = click.IntRange(1)
 
 
 def _parsed(parse: Callable[[str], Any], expected: str) -> Function:
     def callback(context: click.Context, parameter: click.Parameter, text: str | None) -> Any:
         try:
             return None if text is None else parse(text)
-        except (ValueError, LookupError):
+        except ValueError:
             raise click.BadParameter(f"{text!r} is not {expected}") from None
 
     return callback
 
 
-def _color(text: str) -> tuple[int, ...]:
-    from PIL import ImageColor
+def _numbers(kind: type, count: int | None = None) -> Callable[[str], tuple[Any, ...]]:
+    def parse(text: str) -> tuple[Any, ...]:
+        numbers = tuple(map(kind, text.split(",")))
+        if count not in (None, len(numbers)):
+            raise ValueError(text)
+        return numbers
 
-    color = ImageColor.getrgb(f"rgb({text})" if text[:1].isdigit() and "," in text else text)
-    if len(color) > 3 or max(color) > 255:
-        raise ValueError(text)
-    return color
-
-
-def _encoding(text: str) -> str:
-    "".encode(text)  # refuses codecs that are not for text, such as hex
-    return codecs.lookup(text).name
+    return parse
 
 
 _output = partial(
@@ -61,34 +42,22 @@ _running = partial(click.option, cls=Option, section="Running")
 path_option = partial(click.option, metavar="PATH", type=click.Path(readable=False))
 _path = partial(_output, metavar="PATH", type=click.Path(readable=False))
 
+_INPUTS = click.argument(
+    "inputs", nargs=-1, required=True, metavar="INPUT...", type=click.Path(readable=False)
+)
+# The classes that take the options check their values, for the Python API too.
 _SHARED = [
-    click.argument(
-        "inputs", nargs=-1, required=True, metavar="INPUT...", type=click.Path(readable=False)
-    ),
-    _path(
-        "-o",
-        "--labels",
-        help="Each node's part (.tsv .csv .json), or a label map (.png .tif .npy).",
-    ),
-    _path(
-        "--overlay", help="The image with its parts marked, or a drawing of the graph (.png .svg)."
-    ),
-    _path("--cut-edges", help="A graph's edges between parts (.tsv .csv .json)."),
-    _path("--mask", help="255 on the kept parts of an image, and 0 elsewhere."),
-    _path("--cutout", help="The kept parts of an image, on transparency."),
     _output(
         "--keep",
         metavar="PARTS",
-        callback=_parsed(lambda text: tuple(map(int, text.split(","))), "a list such as 2,5"),
+        callback=_parsed(_numbers(int), "a list such as 2,5"),
         help="The parts to keep, such as 2,5. Default: those that hold little of the border.",
     ),
     _output(
         "--background",
         metavar="COLOR",
-        callback=_parsed(_color, "a colour such as white or '#ffcc00'"),
         help="Put the cut-out on a colour, such as white or '#ffcc00'.",
     ),
-    _path("--save-graph", help="An image's graph, as an edge list (.tsv .csv)."),
     _path("--report", help="One file with a row per input (.csv .json .jsonl)."),
     _graph(
         "--format",
@@ -99,7 +68,6 @@ _SHARED = [
     _graph(
         "--encoding",
         metavar="NAME",
-        callback=_parsed(_encoding, "a known encoding"),
         help="Such as utf-16 or cp1252. Default: UTF-8.",
     ),
     _graph("--header/--no-header", default=None, help="Whether the first row is a header."),
@@ -121,36 +89,53 @@ _SHARED = [
     ),
     _image(
         "--radius",
-        type=Number(1, 1000),
+        type=float,
         metavar="R",
         help="Join pixels this far apart. Default: 3.87.",
     ),
     _image(
         "--sigma-color",
-        type=Number(1e-9),
+        type=float,
         metavar="S",
         help="Pixel weights fall as exp(-colour distance² / S). Default: 0.1.",
     ),
     _image(
         "--sigma-space",
-        type=Number(1e-9),
+        type=float,
         metavar="S",
         help="And as exp(-distance² / S). Default: 4.",
     ),
-    _image("--page", type=COUNT, metavar="N", help="The page or frame to read, from 1."),
+    _image("--page", type=int, metavar="N", help="The page or frame to read, from 1."),
+    _image(
+        "--channel",
+        type=int,
+        multiple=True,
+        metavar="N",
+        help="Use only this channel, from 1. Repeatable. Default: all.",
+    ),
+    _image(
+        "--range",
+        metavar="LOW,HIGH",
+        callback=_parsed(_numbers(float, 2), "two numbers such as 100,4000"),
+        help="The values that matter, as a viewer's window. Default: all but outliers.",
+    ),
+    _image(
+        "--axes",
+        metavar="LETTERS",
+        help="An array's rows (Y), columns (X), channels (C) and planes (Z), in order.",
+    ),
     _running("--json", "as_json", is_flag=True, help="Print one JSON object per input."),
     _running("-q", "--quiet", is_flag=True, help="Print only results and errors."),
     _running(
         "--seed",
-        type=click.IntRange(0, 2**64 - 1),
-        default=0,
+        type=int,
         metavar="N",
         help="For random choices. Default: 0.",
     ),
     _running(
         "-j",
         "--jobs",
-        type=click.IntRange(1, 1024),
+        type=int,
         metavar="N",
         help="Cores to use. Default: all. Results do not depend on it.",
     ),
@@ -163,14 +148,21 @@ _SHARED = [
 ]
 
 
+def _option_for(output: Output, option: Function) -> Function:
+    return option(*filter(None, [output.short_flag, output.flag]), help=output.help)
+
+
 def cutting_command(
     name: str, *own_options: Function, help: str | None = None
 ) -> Callable[[Function], click.Command]:
     """Make a command with its own options first, and then the shared ones."""
+    outputs = OUTPUTS.values()
+    own_outputs = [_option_for(each, path_option) for each in outputs if name in each.commands]
+    shared_outputs = [_option_for(each, _path) for each in outputs if not each.commands]
 
     def decorate(function: Function) -> click.Command:
-        for option in reversed([*own_options, *_SHARED]):
+        for option in reversed([*own_options, *own_outputs, _INPUTS, *shared_outputs, *_SHARED]):
             function = option(function)
-        return click.command(name, cls=ExamplesFirst, help=help)(function)
+        return click.command(name, cls=Command, help=help)(function)
 
     return decorate

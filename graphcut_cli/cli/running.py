@@ -5,6 +5,7 @@ import os
 import sys
 import time
 from collections import Counter
+from collections.abc import Collection
 from contextlib import closing
 from dataclasses import dataclass, fields, replace
 from functools import partial
@@ -12,57 +13,65 @@ from typing import Any
 
 from graphcut_cli.batch.inputs import find_sources
 from graphcut_cli.batch.job import Outcome, run_job
-from graphcut_cli.batch.plan import as_output_path, check_plan
+from graphcut_cli.batch.plan import as_output_path, check_plan, kinds_of
 from graphcut_cli.batch.report import reporting
-from graphcut_cli.batch.request import OUTPUT_SUFFIXES, Request
+from graphcut_cli.batch.request import Request
+from graphcut_cli.cli.command import typed_options
 from graphcut_cli.cli.terminal import complain, print_result, progress_bar, tell
 from graphcut_cli.feedback import UsageError, collect_notes, counted, follow_progress, printable
-from graphcut_cli.files.graphs.options import GraphOptions
 from graphcut_cli.files.numbers import format_number
-from graphcut_cli.methods.method import Method, usable_cores
+from graphcut_cli.methods.method import Method
+from graphcut_cli.methods.roads import ObjectRoad, built_from, options_taken, roads_for
+from graphcut_cli.outputs.style import Style
+from graphcut_cli.outputs.table import OUTPUTS, check_style
 
 
 @dataclass(frozen=True)
 class Run:
     inputs: tuple[str, ...]
-    report: str | None
-    as_json: bool
-    quiet: bool
-    resume: bool
-    scheduler: str | None
+    report: str | None = None
+    as_json: bool = False
+    quiet: bool = False
+    resume: bool = False
+    scheduler: str | None = None
 
 
 def run(method_type: type[Method], options: dict[str, Any]) -> int:
     """Give each option to the class that has a field of its name; return the exit status."""
-
-    def taken_by(kind: type) -> dict[str, Any]:
-        given = {field.name: options.get(field.name) for field in fields(kind)}
-        return {name: value for name, value in given.items() if value is not None or kind is Run}
-
-    settings = Run(**taken_by(Run))
+    settings = built_from(options, Run)
     is_batch = len(settings.inputs) > 1 or os.path.isdir(settings.inputs[0])
-    paths = {
-        option: options[option] for option in OUTPUT_SUFFIXES if options.get(option) is not None
-    }
-    options = options | {"jobs": options["jobs"] or usable_cores()}
+    paths = {name: options[name] for name in OUTPUTS if options.get(name) is not None}
+    by_products = {OUTPUTS[name].by_product or "": True for name in paths}
+    method = built_from(options | by_products, method_type)
     request = Request(
-        method_type(**taken_by(method_type)),
-        GraphOptions(**taken_by(GraphOptions)),
-        {option: as_output_path(path, is_batch) for option, path in paths.items()},
-        **taken_by(Request),
+        roads=roads_for(method, options),
+        outputs={name: as_output_path(path, is_batch) for name, path in paths.items()},
+        style=built_from(options, Style),
     )
-    if request.keep and not {"mask", "cutout"} & set(paths):
-        raise UsageError("--keep chooses the parts for --mask or --cutout. Add one of them.")
-    if request.background and "cutout" not in paths:
-        raise UsageError("--background is the colour behind --cutout. Add --cutout.")
+    check_style([name for name, value in vars(request.style).items() if value], list(paths))
+    _refuse_ignored(request, request.roads)
     if is_batch or settings.resume or settings.scheduler:
         return _run_batch(request, settings, is_batch)
     return _run_one(request, settings)
 
 
+def _refuse_ignored(request: Request, kinds: Collection[str]) -> None:
+    """Every option that was typed must mean something to one of these kinds of input."""
+    roads = [request.roads[kind] for kind in kinds]
+    has_marks = any(isinstance(road, ObjectRoad) for road in roads)
+    taken = {*vars(request.style), *(field.name for field in fields(Run))}
+    taken |= {name for name, output in OUTPUTS.items() if output.with_marks or not has_marks}
+    taken = taken.union(*map(options_taken, roads))
+    for name, typed in typed_options().items():
+        if roads and name not in taken:
+            inputs = "marks or --auto" if has_marks else " or ".join(f"{kind}s" for kind in kinds)
+            raise UsageError(f"{typed} would be ignored, as it does not go with {inputs}.")
+
+
 def _run_one(request: Request, settings: Run) -> int:
     [source] = find_sources(settings.inputs, request, settings.report, lambda path: False)
     check_plan(request, [source], settings.report)
+    _refuse_ignored(request, kinds_of([source]))
     with reporting(settings.report, request.method.details) as add_to_report:
         with progress_bar("trials", settings.quiet) as advance, follow_progress(advance):
             outcome = run_job(request, source)
@@ -92,13 +101,14 @@ def _run_batch(request: Request, settings: Run, with_path: bool) -> int:
     with collect_notes() as notes:
         sources = find_sources(settings.inputs, request, settings.report, journal.wrote)
     check_plan(request, sources, settings.report)
+    _refuse_ignored(request, kinds_of(sources))
     for message in [] if settings.quiet else notes:
         tell(message)
 
     # With fewer inputs than cores, each job may use several.
     processes = min(request.method.jobs, len(sources))
     threads = 1 if settings.scheduler else request.method.jobs // processes
-    request = replace(request, method=replace(request.method, jobs=threads))
+    request = request.with_jobs(threads)
     workers = partial(local_workers, processes)
     if settings.scheduler:
         from graphcut_cli.batch.cluster import cluster_workers

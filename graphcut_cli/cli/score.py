@@ -2,12 +2,12 @@
 
 import click
 
-from graphcut_cli.cli.help import ExamplesFirst
+from graphcut_cli.cli.command import Command
 from graphcut_cli.cli.terminal import complain, print_result
 from graphcut_cli.feedback import printable
 
 
-@click.command(cls=ExamplesFirst)
+@click.command(cls=Command)
 @click.argument("result", type=click.Path(readable=False))
 @click.argument("truth", type=click.Path(readable=False))
 @click.option(

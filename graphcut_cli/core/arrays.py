@@ -4,6 +4,8 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 
+Shape = tuple[int, ...]
+
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 

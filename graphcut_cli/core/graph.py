@@ -58,7 +58,8 @@ class Adjacency(NamedTuple):
 class Graph:
     """Nodes 0..n-1 and edges of finite weight >= 0, with no loops and no repeated pairs.
 
-    A node's self-weight counts in its volume, never in a cut.
+    A node's self-weight counts in its volume, never in a cut. A flow network also has sources
+    and sinks, which its subgraphs do not keep.
     """
 
     tail: Ints
@@ -66,6 +67,8 @@ class Graph:
     weight: Floats
     self_weight: Floats
     directed: bool = False
+    sources: tuple[int, ...] = ()
+    sinks: tuple[int, ...] = ()
 
     @property
     def node_count(self) -> int:

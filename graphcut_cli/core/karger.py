@@ -80,7 +80,7 @@ def contraction_cut(
     """With `trials` or `failure_probability`, run the textbook Monte Carlo algorithm.
 
     With neither, run trials until one matches the exact solver, or else return that solver's cut.
-    `list_all` adds the extra `all`: the smaller side of each distinct minimum cut.
+    `list_all` also lists the distinct minimum cuts.
     """
     require_two_nodes(graph)
     count, component = linked_components(*graph.adjacency, np.zeros(graph.node_count))
@@ -160,4 +160,4 @@ def _with_list(cut: Partition, sides: list[Mask], miss: float) -> Partition:
     ]
     smaller.sort(key=len)
     details = cut.details | {"cuts": len(sides), "miss_probability": miss}
-    return replace(cut, details=details, extras={"all": smaller})
+    return replace(cut, details=details, minimum_cuts=smaller)

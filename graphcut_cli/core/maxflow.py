@@ -19,10 +19,7 @@ _SOURCE, _SINK = -1, -2
 def source_sink_cut(
     graph: Graph, sources: Sequence[int], sinks: Sequence[int], *, with_flow: bool = False
 ) -> Partition:
-    """Find the lightest cut with the smallest source side, which is part 1.
-
-    `with_flow` adds the extra `flow`: the amount on each edge, negative if from head to tail.
-    """
+    """Find the lightest cut with the smallest source side, which is part 1."""
     weight = graph.weight
     while True:
         capacity, scale, exact = _as_integers(weight, graph.is_whole)
@@ -35,8 +32,7 @@ def source_sink_cut(
             break
         # Edges far heavier than the cut took up the digits. They are in no minimum cut.
         weight = np.minimum(weight, 2 * value)
-    extras = {"flow": network.edge_flows() / scale} if with_flow else {}
-    return Partition(labels, value, extras=extras)
+    return Partition(labels, value, flow=network.edge_flows() / scale if with_flow else None)
 
 
 def _as_integers(weight: Floats, whole: bool) -> tuple[Array, float, bool]:

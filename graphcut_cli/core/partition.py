@@ -5,23 +5,26 @@ from typing import Any
 
 import numpy as np
 
-from graphcut_cli.core.arrays import Array, Ints, Mask
+from graphcut_cli.core.arrays import Array, Floats, Ints, Mask
 from graphcut_cli.core.graph import Graph
 from graphcut_cli.kernels.tallies import count_labels
+
+Details = dict[str, Any]  # an algorithm's own facts, as `--json` prints them
 
 
 @dataclass(frozen=True, eq=False)
 class Partition:
     """A part for each node, numbered 1..k without gaps; 0 means in no part.
 
-    `details` are the algorithm's own facts, which `--json` prints. `extras` are its larger
-    by-products, such as flows, by the name of the option that writes them.
+    The last three fields are by-products, which an algorithm makes only when asked.
     """
 
     labels: Ints
     value: float
-    details: dict[str, Any] = field(default_factory=dict)
-    extras: dict[str, Any] = field(default_factory=dict)
+    details: Details = field(default_factory=dict)
+    flow: Floats | None = None  # on each edge, negative if from head to tail
+    minimum_cuts: list[Array] | None = None  # the nodes on the smaller side of each
+    eigenvectors: Floats | None = None  # a row per node
 
     def cut_edges(self, graph: Graph) -> tuple[Array, Array, Array]:
         """The tail, head and weight of each edge in the cut."""
@@ -30,7 +33,8 @@ class Partition:
 
     def flows(self, graph: Graph) -> tuple[Array, Array, Array]:
         """Where from, where to and how much, for each edge that carries some flow."""
-        edges = np.flatnonzero(flow := self.extras["flow"])
+        assert self.flow is not None
+        edges = np.flatnonzero(flow := self.flow)
         tail, head, forward = graph.tail[edges], graph.head[edges], flow[edges] > 0
         return np.where(forward, tail, head), np.where(forward, head, tail), np.abs(flow[edges])
 

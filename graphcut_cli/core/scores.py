@@ -28,6 +28,8 @@ def compare(result: Array, truths: Sequence[Array], kind: str | None) -> RegionS
         if truth.shape != result.shape:
             sizes = [" x ".join(map(str, array.shape[::-1])) for array in (truth, result)]
             raise InputError(f"the truth is {sizes[0]} pixels, and the result is {sizes[1]}.")
+    if kind == "masks" and len(truths) > 1:
+        raise InputError(f"a mask is scored against one truth, and there are {len(truths)}.")
     if kind == "masks" or (kind is None and len(truths) == 1 and _is_mask(truths[0], result)):
         return mask_scores(result > 0, truths[0])
     return region_scores(result, truths)

@@ -1,85 +1,103 @@
-"""An upright picture in memory, at several sizes."""
+"""An upright picture or volume in memory: the file's own samples, and the views made of them."""
 
-import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 import PIL.Image
 
-from graphcut_cli.core.arrays import Array, Bytes, Mask
+from graphcut_cli.core.arrays import Array, Bytes, Mask, Shape
+from graphcut_cli.imaging.channels import as_three
+from graphcut_cli.imaging.levels import Window, to_bytes
 
-Shape = tuple[int, ...]
+
+class Spacing(NamedTuple):
+    """A pixel's size in the world, and the convention that a TIFF states it in."""
+
+    column: float
+    row: float
+    plane: float | None
+    unit: str
+    convention: Literal["imagej", "ome"]
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, kw_only=True)
+class Metadata:
+    """What an image's outputs carry on."""
+
+    profile: bytes | None = None  # ICC
+    dpi: tuple[float, float] | None = None  # across and down
+    spacing: Spacing | None = None
+    georeference: tuple[tuple[Any, ...], ...] = ()  # GeoTIFF tags: code, type, count and value
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Image:
-    """8-bit RGB `pixels`, with their `alpha` if any pixel is not opaque.
-
-    A volume's pixels have one more axis in front, and may have a single channel.
-    `samples` are the file's own values, kept for cut-outs where they are deeper than 8 bits.
-    """
-
-    pixels: Bytes
+    samples: Array  # along `axes`
+    is_color: bool = False  # whether the first three channels are red, green and blue
+    valid: Mask | None = None  # the pixels that may belong to a part, or None if all may
     alpha: Bytes | None = None
-    samples: Array | None = None
+    window: Window | None = None  # the values that matter, or None to find them
+    metadata: Metadata = field(default_factory=Metadata)
+
+    @property
+    def axes(self) -> tuple[str, ...]:
+        return ("planes", "rows", "columns", "channels")[-self.samples.ndim :]
+
+    @property
+    def is_volume(self) -> bool:
+        return "planes" in self.axes
 
     @property
     def shape(self) -> Shape:
-        return self.pixels.shape[:-1]
+        return self.samples.shape[:-1]
 
-    def visible(self) -> Mask | None:
-        """The pixels that may belong to a part, or None if all may."""
-        return None if self.alpha is None or self.alpha.all() else self.alpha > 0
+    @property
+    def channel_count(self) -> int:
+        return self.samples.shape[-1]
 
-    def flattened(self) -> Bytes:
-        """The pixels over black or white, whichever they stand out from."""
-        if self.alpha is None or self.pixels.ndim == 4:
-            return self.pixels
-        picture, alpha = PIL.Image.fromarray(self.pixels), PIL.Image.fromarray(self.alpha)
-        levels = np.array(picture.convert("L").histogram(alpha))
-        is_light = levels[128:].sum() > levels[:128].sum()
-        backdrop = PIL.Image.new("RGB", picture.size, "black" if is_light else "white")
-        return np.asarray(PIL.Image.composite(picture, backdrop, alpha))
+    @cached_property
+    def opacity(self) -> Bytes | None:
+        """The alpha, with 0 wherever a pixel is not valid. None if all is opaque."""
+        if self.valid is None:
+            return self.alpha
+        return self.valid * (np.uint8(255) if self.alpha is None else self.alpha)
 
+    @cached_property
+    def picture(self) -> Bytes:
+        """As a viewer shows it, in 8-bit RGB. A grey volume has one channel, to save memory."""
+        shown = self._levels[..., :3] if self.is_color else self._levels
+        return self._displayable(shown)
 
-def reuse_memory() -> None:
-    """Freeing one large block makes glibc keep and reuse the memory of smaller arrays.
+    @cached_property
+    def appearance(self) -> Bytes:
+        """What the algorithms see: the picture, with every channel mixed in, made opaque."""
+        hides_channels = self.is_color and self.channel_count > 3
+        pixels = self._displayable(self._levels) if hides_channels else self.picture
+        return pixels if self.opacity is None else _on_backdrop(pixels, self.opacity)
 
-    Otherwise it maps and faults in fresh pages for each, which takes a quarter of a photo's time.
-    """
-    np.empty(30 << 20, np.uint8)
+    @cached_property
+    def _levels(self) -> Bytes:
+        """Red, green and blue share a scale. Any other channel has its own."""
+        shared = 3 if self.is_color else 1
+        if self.channel_count == shared or self.samples.dtype == np.uint8:
+            return to_bytes(self.samples, self.valid, self.window)
+        groups = np.split(self.samples, range(shared, self.channel_count), axis=-1)
+        levels = [to_bytes(group, self.valid, self.window, damp_noise=True) for group in groups]
+        return np.concatenate(levels, axis=-1)
 
-
-def shape_with_area(shape: Shape, area: float) -> Shape:
-    """Shrink a shape to about this many pixels, if it has more. No side falls below one."""
-    if shape[0] * shape[1] <= area:
-        return shape
-    scale = math.sqrt(area / (shape[0] * shape[1]))
-    height, width = (min(max(round(side * scale), 1), round(area)) for side in shape)
-    return height, width
-
-
-def resize(pixels: Array, shape: Shape) -> Array:
-    """Resample 8-bit RGB, or one 8-bit or float32 channel, smoothly."""
-    if pixels.shape[:2] == shape:
-        return pixels
-    shrinking = shape[0] * shape[1] < pixels.shape[0] * pixels.shape[1]
-    method = PIL.Image.Resampling.BOX if shrinking else PIL.Image.Resampling.BILINEAR
-    return np.asarray(PIL.Image.fromarray(pixels).resize((shape[1], shape[0]), method))
+    def _displayable(self, levels: Bytes) -> Bytes:
+        stays_grey = self.is_volume and levels.shape[-1] == 1
+        return np.ascontiguousarray(levels if stays_grey else as_three(levels, self.valid))
 
 
-def resize_labels(labels: Array, shape: tuple[int, ...]) -> Array:
-    """Resample by taking the value under each new pixel's centre."""
-    for axis, size in enumerate(shape):
-        labels = labels.take((2 * np.arange(size) + 1) * labels.shape[axis] // (2 * size), axis)
-    return labels
-
-
-def pyramid(pixels: Bytes, smallest: Shape) -> list[Bytes]:
-    """The picture at the `smallest` shape, then at about twice the size each time, up to full."""
-    levels = [pixels]
-    while levels[-1].size > 3 * 8 * smallest[0] * smallest[1]:
-        levels.append(np.asarray(PIL.Image.fromarray(levels[-1]).reduce(2)))
-    if levels[-1].shape[:2] != smallest:
-        levels.append(resize(levels[-1], smallest))
-    return levels[::-1]
+def _on_backdrop(pixels: Bytes, opacity: Bytes) -> Bytes:
+    """Put the pixels over black or white, whichever they stand out from."""
+    rows = pixels.reshape(-1, *pixels.shape[-2:])  # a volume's planes, one below the other
+    picture = PIL.Image.fromarray(rows if rows.shape[-1] == 3 else rows[..., 0])
+    alpha = PIL.Image.fromarray(opacity.reshape(rows.shape[:2]))
+    counts = np.array(picture.convert("L").histogram(alpha))
+    is_light = counts[128:].sum() > counts[:128].sum()
+    backdrop = PIL.Image.new(picture.mode, picture.size, "black" if is_light else "white")
+    return np.asarray(PIL.Image.composite(picture, backdrop, alpha)).reshape(pixels.shape)

@@ -1,84 +1,124 @@
 """Bringing samples of any depth to one 8-bit scale."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
-from graphcut_cli.core.arrays import Array, Bytes
-from graphcut_cli.feedback import InputError
-from graphcut_cli.imaging.image import Image, reuse_memory
+from graphcut_cli.core.arrays import Array, Bytes, Floats, Mask
+from graphcut_cli.imaging.filters import scattered
 
-NARROW_SPAN = 64  # deep data that would span fewer 8-bit levels is stretched
-
-
-def image_from_array(samples: Array) -> Image:
-    """Take grey, grey and alpha, RGB or RGBA. Pixels that are not finite become transparent."""
-    reuse_memory()
-    if samples.ndim == 2:
-        samples = samples[..., None]
-    if samples.ndim != 3 or samples.shape[2] > 4 or not samples.size:
-        raise InputError(
-            f"an array of shape {samples.shape} is not an image; "
-            "it needs rows, columns and at most 4 channels."
-        )
-    if samples.dtype.kind not in "biuf":
-        raise InputError(f"an array of {samples.dtype} is not an image.")
-    alpha = None
-    if samples.shape[2] in (2, 4):
-        samples, opacity = samples[..., :-1], np.nan_to_num(samples[..., -1])
-        alpha = (
-            opacity
-            if opacity.dtype == np.uint8
-            else np.ceil(255 * (opacity.clip(0) / (opacity.max() or 1))).astype(np.uint8)
-        )
-    usable = samples
-    if samples.dtype.kind == "f" and not np.isfinite(samples).all():
-        finite = np.asarray(np.isfinite(samples).all(axis=2))
-        alpha = finite * (np.uint8(255) if alpha is None else alpha)
-        usable = np.where(finite[..., None], samples, samples[finite].min() if finite.any() else 0)
-    if alpha is not None and not alpha.any():
-        raise InputError("every pixel is transparent or NaN, so there is nothing to cut.")
-    pixels = to_bytes(usable)
-    return Image(
-        np.ascontiguousarray(pixels if pixels.shape[2] == 3 else np.dstack([pixels] * 3)),
-        None if alpha is None or alpha.min() == 255 else np.ascontiguousarray(alpha),
-        samples if samples.itemsize > 1 else None,
-    )
+Window = tuple[float, float]  # the values that become black and white
 
 
-def volume_from_array(stack: Array) -> Image:
-    """Take planes of grey or RGB, all on one scale."""
-    flat = image_from_array(stack.reshape(-1, *stack.shape[2:]))
-    pixels = flat.pixels if stack.ndim == 4 else np.ascontiguousarray(flat.pixels[..., :1])
-    alpha = None if flat.alpha is None else flat.alpha.reshape(stack.shape[:3])
-    return Image(pixels.reshape(*stack.shape[:3], -1), alpha)
+@dataclass(frozen=True)
+class Settings:
+    samples: int = 50_000  # pixels that the window is estimated from
+    narrow_span: int = 64  # deep data that would span fewer 8-bit levels is stretched
+    tail: float = 0.005  # of the values at each end, which may be outliers
+    padding_gap: float = 0.5  # a tail this far from the rest, in the rest's spans, is padding
+    reach: float = 0.5  # how far past the bulk of the values the window goes, in its spans,
+    noise_reach: float = 16  # or in deviations of the noise, so that a few bright spots stand out
+    damped_span: float = 48  # the least window of one channel among several, in those deviations
 
 
-def to_bytes(samples: Array) -> Bytes:
-    """An 8-bit picture comes back exactly from 10, 12, 14 and 16 bits, and from floats."""
+SETTINGS = Settings()
+
+
+def to_bytes(
+    samples: Array,
+    valid: Mask | None = None,
+    window: Window | None = None,
+    *,
+    damp_noise: bool = False,
+) -> Bytes:
+    """Put all channels on one scale. An 8-bit picture comes back exactly from any greater depth.
+
+    `damp_noise` keeps a channel that holds only noise from drowning the others.
+    """
+    if window is not None:
+        return _stretched(samples, window)
     if samples.dtype in (np.uint8, bool):
         return samples if samples.dtype == np.uint8 else samples * np.uint8(255)
-    low, high = float(samples.min()), float(samples.max())
-    if low >= 0 and high < 2**16:
-        is_fraction = samples.dtype.kind == "f" and high <= 1
-        step = 1 / 255 if is_fraction else 2 ** (_bit_depth(samples, high) - 8)
-        levels = samples * np.float32(1 / step)
-        scaled = (np.rint(levels) if is_fraction else levels).astype(np.uint8)
-        is_two_tone = high <= 1 and not is_fraction
-        if high - low >= NARROW_SPAN * step or (not is_two_tone and _same_detail(samples, scaled)):
-            return scaled
-    # Halved, so that the difference of extreme values cannot overflow.
-    stretched = (samples / np.float64(2) - low / 2) / ((high / 2 - low / 2) or 1)
-    return np.rint(255 * stretched).astype(np.uint8)
+    measured = samples.reshape(-1, samples.shape[-1]) if valid is None else samples[valid]
+    least, most = float(measured.min()), float(measured.max())
+    values, noise = _values_and_noise(measured)
+    low, high = _robust_window(values, noise, least, most)
+    least_span = SETTINGS.damped_span * noise * damp_noise
+    if least >= 0 and most < 2**16:
+        is_fraction = samples.dtype.kind == "f" and most <= 1
+        white = 1 if is_fraction else 2 ** _bit_depth(values, most) - 1
+        is_wide = high - low >= SETTINGS.narrow_span * (white + (not is_fraction)) / 256
+        if (is_wide and white >= least_span) or _is_widened(values, white, samples.dtype):
+            return _stretched(samples, (0, 1)) if is_fraction else _top_bits(samples, white)
+    return _stretched(samples, (low, max(high, low + least_span)))
 
 
-def _bit_depth(samples: Array, high: float) -> int:
+def _values_and_noise(pixels: Array) -> tuple[Floats, float]:
+    """A sample of the values, and the deviation of their noise, from steps between neighbours."""
+    is_small = len(pixels) <= SETTINGS.samples
+    chosen = np.arange(len(pixels)) if is_small else scattered(SETTINGS.samples, len(pixels))
+    here, beside = (pixels.take(chosen + step, axis=0, mode="clip") for step in (0, 1))
+    values = here.astype(float).clip(-1e300, 1e300).ravel()  # so that differences are finite
+    steps = np.abs(values - beside.astype(float).clip(-1e300, 1e300).ravel())
+    return values, float(np.median(steps))
+
+
+def _robust_window(values: Floats, noise: float, least: float, most: float) -> Window:
+    """From the least value to the greatest, unless hot pixels or padding lie far from the rest."""
+    values = np.sort(values)
+    values = _without_low_padding(values)
+    values = -_without_low_padding(-values[::-1])[::-1]
+    low, high = _bulk(values)
+    reach = max(SETTINGS.reach * (high - low), SETTINGS.noise_reach * noise)
+    return (max(least, low - reach), min(most, high + reach)) if reach else (least, most)
+
+
+def _bulk(ordered: Floats) -> Window:
+    tail = min(int(SETTINGS.tail * len(ordered)) + 1, (len(ordered) - 1) // 4)
+    return float(ordered[tail]), float(ordered[-1 - tail])
+
+
+def _without_low_padding(ordered: Floats) -> Floats:
+    """Padding is one value, too common to be an outlier, that stands apart from all the rest."""
+    lowest = _bulk(ordered)[0]
+    rest = ordered[np.searchsorted(ordered, lowest, "right") :]
+    if not len(rest):
+        return ordered
+    low, high = _bulk(rest)
+    return rest if low - lowest > SETTINGS.padding_gap * (high - low) > 0 else ordered
+
+
+def _bit_depth(values: Floats, most: float) -> int:
     """Multiples of 257 are 8-bit values widened to 16 bits, however dark the picture."""
-    if high % 257 == 0 and not (samples.astype(np.uint16) % 257).any():
+    if most % 257 == 0 and not (values % 257).any():
         return 16
-    return max((int(high).bit_length() + 1) // 2 * 2, 8)
+    return max((int(most).bit_length() + 1) // 2 * 2, 8)
 
 
-def _same_detail(samples: Array, scaled: Bytes) -> bool:
-    """Whether values that differ still differ after scaling."""
-    sample_of_level = np.zeros(256, samples.dtype)
-    sample_of_level[scaled] = samples
-    return np.array_equal(sample_of_level[scaled], samples)
+def _is_widened(values: Floats, white: int, dtype: np.dtype[np.generic]) -> bool:
+    """Whether an 8-bit picture was scaled or shifted to these values."""
+    if white == 255:
+        # Small numbers in 16 bits are a camera's counts, and 0 and 1 are two tones.
+        return dtype.itemsize > 2 and values.max() > 1 and not (values % 1).any()
+    step, rounding = white / 255, 1e-6 if white == 1 else 0.5
+    is_scaled = np.abs(values - np.rint(values / step) * step).max() <= rounding
+    is_shifted = white > 1 and not (values % ((white + 1) // 256)).any()
+    # All of a dim image may lie within rounding of level 0.
+    return bool((is_scaled or is_shifted) and values.max() >= step)
+
+
+def _top_bits(samples: Array, white: int) -> Bytes:
+    with np.errstate(invalid="ignore", over="ignore"):  # on pixels that are not valid
+        return (samples * np.float32(256 / (white + 1))).astype(np.uint8)
+
+
+def _stretched(samples: Array, window: Window) -> Bytes:
+    # Halved, so that the difference of extreme values cannot overflow.
+    low, high = window[0] / 2, window[1] / 2
+    is_single = samples.itemsize <= 2 and samples.dtype.kind != "f" and -1e6 < low < high < 1e6
+    levels = np.multiply(samples, 0.5, dtype=np.float32 if is_single else float)
+    np.fmin(np.fmax(levels, low, out=levels), high, out=levels)  # NaN becomes black
+    levels -= low
+    levels /= (high - low) or 1
+    levels *= 255
+    return np.rint(levels, out=levels).astype(np.uint8)

@@ -1,10 +1,9 @@
 """`hcs`: clusters that are highly connected."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
-import numpy as np
-
+from graphcut_cli.checks import require_number, require_switch
 from graphcut_cli.core.graph import Graph
 from graphcut_cli.core.hcs import highly_connected_clusters
 from graphcut_cli.core.partition import Partition
@@ -12,8 +11,7 @@ from graphcut_cli.feedback import note
 from graphcut_cli.methods.method import Method
 
 if TYPE_CHECKING:
-    from graphcut_cli.imaging.image import Image
-    from graphcut_cli.imaging.image_graph import Segmentation
+    from graphcut_cli.imaging.segments.image_graph import ImageGraph, Segments
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -22,6 +20,12 @@ class HighlyConnected(Method):
     min_weight: float | None = None
     adopt: bool = False
     plain: bool = False
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        require_number("--min-weight", self.min_weight, least=0)
+        require_switch("--adopt", self.adopt)
+        require_switch("--plain", self.plain)
 
     def cut(self, graph: Graph) -> Partition:
         if self.min_weight is not None:
@@ -32,12 +36,11 @@ class HighlyConnected(Method):
             )
         return highly_connected_clusters(graph, plain=self.plain, adopt=self.adopt)
 
-    def cut_image(self, image: "Image") -> "Segmentation":
-        built = self.build_graph(image)
+    def segment(self, built: "ImageGraph") -> "Segments":
         least = built.edge_affinity if self.min_weight is None else self.min_weight
         graph = built.graph.with_edges(built.affinity >= least)
         labels = highly_connected_clusters(graph, plain=self.plain).labels
         if self.adopt:
             labels = built.connected_segments(built.adopt(labels, least))
-        result = built.segmentation(Partition(labels, 0))
-        return result.with_value(int(np.max(result.labels)))
+        segments = built.segmentation(Partition(labels, 0))
+        return replace(segments, value=int(segments.labels.max()))

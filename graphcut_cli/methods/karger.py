@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from graphcut_cli.checks import require_number, require_switch
 from graphcut_cli.core.graph import Graph
 from graphcut_cli.core.karger import Recursion, contraction_cut
 from graphcut_cli.core.partition import Partition
@@ -24,13 +25,16 @@ class Karger(GlobalCut):
     trials: int | None = None
     failure_probability: float | None = None
     time_limit: float | None = None
-    list_all: bool = False
+    all_cuts: bool = False
 
     def __post_init__(self) -> None:
         super().__post_init__()
         if self.trials is not None and self.failure_probability is not None:
             raise UsageError("--trials and --failure-probability each set the other. Choose one.")
-        self.require_positive("trials", "time_limit", "failure_probability")
+        require_number("--trials", self.trials, whole=True, least=1)
+        require_number("--failure-probability", self.failure_probability, above=0, below=1)
+        require_number("--time-limit", self.time_limit, above=0)
+        require_switch("--all", self.all_cuts)
 
     def recursion(self, node_count: int) -> Recursion:
         return Recursion.karger(node_count)
@@ -42,7 +46,7 @@ class Karger(GlobalCut):
             trials=self.trials,
             failure_probability=self.failure_probability,
             time_limit=self.time_limit,
-            list_all=self.list_all,
+            list_all=self.all_cuts,
             seed=self.seed,
             jobs=self.jobs,
         )

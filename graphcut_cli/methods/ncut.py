@@ -5,16 +5,16 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from graphcut_cli.checks import require_choice, require_number, require_switch
 from graphcut_cli.core.arrays import Floats
 from graphcut_cli.core.graph import Graph
 from graphcut_cli.core.ncut import eigenpairs, normalized_cut, objective, threshold_cut
 from graphcut_cli.core.partition import Partition
-from graphcut_cli.feedback import InputError, UsageError, counted, note, require_choice
+from graphcut_cli.feedback import InputError, UsageError, counted, note
 from graphcut_cli.methods.method import Method
 
 if TYPE_CHECKING:
-    from graphcut_cli.imaging.image import Image
-    from graphcut_cli.imaging.image_graph import Segmentation
+    from graphcut_cli.imaging.segments.image_graph import ImageGraph, Segments
 
 EIGENVECTORS = 6
 # Where splitting stops on a photo's region graph, fitted on BSDS500 train.
@@ -29,16 +29,21 @@ class NormalizedCut(Method):
     max_ncut: float | None = None
     criterion: str = "normalized"
     threshold: float | None = None
-    with_eigenvectors: bool = False
+    eigenvectors: bool = False
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        require_choice("criterion", self.criterion, ("normalized", "average"))
-        self.require_positive("parts")
-        if self.threshold is not None and not 0 <= self.threshold < 1:
-            raise UsageError("--threshold must be at least 0 and below 1.")
+        require_choice("--criterion", self.criterion, ("normalized", "average"))
+        require_number("-k", self.parts, whole=True, least=1)
+        require_number("--max-ncut", self.max_ncut, least=0)
+        require_number("--threshold", self.threshold, least=0, below=1)
+        require_switch("--eigenvectors", self.eigenvectors)
         if [self.parts, self.max_ncut, self.threshold].count(None) < 2:
             raise UsageError("-k, --max-ncut and --threshold each decide the parts. Choose one.")
+
+    @property
+    def least_nodes(self) -> int:
+        return self.parts or 1
 
     def cut(self, graph: Graph) -> Partition:
         """Isolated nodes are in no part, and are left out of the eigenproblem."""
@@ -56,24 +61,22 @@ class NormalizedCut(Method):
         found = self._cut(inner, self.max_ncut)
         labels = np.zeros(graph.node_count, np.int32)
         labels[linked] = found.labels
-        extras = {}
-        for name, vectors in found.extras.items():
-            extras[name] = np.zeros((graph.node_count, vectors.shape[1]))
-            extras[name][linked] = vectors
-        return replace(found, labels=labels, extras=extras)
+        vectors = None
+        if found.eigenvectors is not None:
+            vectors = np.zeros((graph.node_count, found.eigenvectors.shape[1]))
+            vectors[linked] = found.eigenvectors
+        return replace(found, labels=labels, eigenvectors=vectors)
 
-    def cut_image(self, image: "Image") -> "Segmentation":
-        built, limit = self.build_graph(image, self.parts or 1), self.max_ncut
-        if (self.parts or 1) > built.graph.node_count:
-            unit, advice = (
-                ("distinct region", ", or use --graph pixels")
-                if self.graph == "regions"
-                else ("pixel", "")
-            )
+    def segment(self, built: "ImageGraph") -> "Segments":
+        limit, count = self.max_ncut, built.graph.node_count
+        if self.least_nodes > count and built.is_of_pixels:
+            raise InputError(f"the image has only {counted(count, 'pixel')}. Lower -k.")
+        if self.least_nodes > count:
             raise InputError(
-                f"the image has only {counted(built.graph.node_count, unit)}. Lower -k{advice}."
+                f"the image has only {counted(count, 'distinct region')}. Lower -k, or use "
+                "--graph pixels."
             )
-        if self.graph == "pixels" or self.parts or self.threshold is not None:
+        if built.is_of_pixels or self.parts or self.threshold is not None:
             return built.segmentation(self._cut(built.graph, limit))
         found = self._cut(
             built.graph, PHOTO_LIMITS[self.criterion] if limit is None else limit, polish=False
@@ -84,8 +87,8 @@ class NormalizedCut(Method):
 
     def _cut(self, graph: Graph, limit: float | None, polish: bool = True) -> Partition:
         vectors: Floats | None = None
-        if self.with_eigenvectors or self.threshold is not None:
-            count = EIGENVECTORS if self.with_eigenvectors else 2
+        if self.eigenvectors or self.threshold is not None:
+            count = EIGENVECTORS if self.eigenvectors else 2
             values, vectors = eigenpairs(graph, count, self.criterion, self.seed)
         if vectors is not None and self.threshold is not None:
             found = threshold_cut(graph, vectors[:2][-1], self.threshold, self.criterion)
@@ -99,8 +102,6 @@ class NormalizedCut(Method):
                 polish=polish,
                 known=None if vectors is None else vectors[1:],
             )
-        if vectors is None or not self.with_eigenvectors:
+        if vectors is None or not self.eigenvectors:
             return found
-        return replace(
-            found, details={"eigenvalues": values.tolist()}, extras={"eigenvectors": vectors.T}
-        )
+        return replace(found, details={"eigenvalues": values.tolist()}, eigenvectors=vectors.T)

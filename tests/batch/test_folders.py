@@ -135,7 +135,7 @@ def test_a_full_disk_leaves_no_partial_file(graphcut, monkeypatch):
         raise OSError(errno.ENOSPC, "No space left on device")
 
     with monkeypatch.context() as patch:
-        patch.setattr("graphcut_cli.files.image_writing.write_labels", full)
+        patch.setattr("graphcut_cli.outputs.images.write_labels", full)
         result = graphcut("ncut", "in", "-o", "out")
     assert result.status == 1 and "no space left" in result.err and not os.listdir("out")
     assert graphcut("ncut", "in", "-o", "out", "--resume").status == 0 and len(tree("out")) == 2

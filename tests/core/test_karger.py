@@ -84,13 +84,13 @@ def test_the_textbook_mode_matches_brute_force(recursion, weights, monkeypatch):
         assert cut.details["failure_probability"] <= cut.details["miss_probability"] <= 1e-9
         if weights != "wide":
             ties = values <= values.min() * (1 if graph.is_whole else 1 + 1e-12)
-            assert 2 * len(cut.extras["all"]) == np.count_nonzero(ties)
+            assert 2 * len(cut.minimum_cuts) == np.count_nonzero(ties)
 
 
 @pytest.mark.parametrize("recursion", [Recursion.karger, Recursion.karger_stein])
 def test_a_cycle_has_all_its_cuts_listed(recursion):
     cut = contraction_cut(from_networkx(nx.cycle_graph(30)), recursion(30), list_all=True)
-    assert len({tuple(side) for side in cut.extras["all"]}) == 30 * 29 // 2
+    assert len({tuple(side) for side in cut.minimum_cuts}) == 30 * 29 // 2
     assert cut.details["certified"] and cut.details["miss_probability"] <= 1e-6
 
 

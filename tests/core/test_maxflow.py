@@ -7,7 +7,7 @@ from graphcut_cli.core.maxflow import source_sink_cut
 
 
 def check_flow(graph, cut, sources, sinks):
-    flow, slack = cut.extras["flow"], 1e-9 * cut.value
+    flow, slack = cut.flow, 1e-9 * cut.value
     if cut.value:
         assert (np.abs(flow) <= graph.weight + slack).all()
     assert not graph.directed or (flow >= 0).all()

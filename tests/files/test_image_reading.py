@@ -5,11 +5,13 @@ from pathlib import Path
 import imagecodecs
 import numpy as np
 import PIL.Image
+import pillow_heif
 import pytest
 import tifffile
 from support import PHOTO, disc, pixels_of, save
 
-from graphcut_cli.files.images import read_image
+from graphcut_cli.files.images.options import ImageOptions
+from graphcut_cli.files.images.reader import read_image
 
 COLOR = np.asarray(PIL.Image.open(PHOTO).reduce(6).quantize(60).convert("RGB"))
 GREY = np.asarray(PIL.Image.fromarray(COLOR).convert("L"))
@@ -77,7 +79,7 @@ def segments(graphcut, path, *options):
 def test_every_encoding_gives_the_same_segments(graphcut, name):
     pixels, write = ENCODINGS[name]
     write(name, pixels)
-    assert np.array_equal(read_image(name).pixels, read_image(save("plain.png", pixels)).pixels)
+    assert np.array_equal(read_image(name).picture, read_image(save("plain.png", pixels)).picture)
     assert np.array_equal(segments(graphcut, name), segments(graphcut, "plain.png"))
 
 
@@ -102,12 +104,12 @@ def test_every_orientation_comes_upright(tmp_path, orientation, kind):
         tifffile.imwrite(path, deep(stored), extratags=[(274, "H", 1, orientation)])
     else:
         save(path, stored, exif=exif, lossless=True)
-    assert np.array_equal(read_image(str(path)).pixels, COLOR)
+    assert np.array_equal(read_image(str(path)).picture, COLOR)
 
 
 def test_lab_is_shown_as_colour(tmp_path):
     pillow("LAB")(tmp_path / "a.tif", COLOR)
-    assert np.abs(read_image(str(tmp_path / "a.tif")).pixels - COLOR.astype(int)).mean() < 2
+    assert np.abs(read_image(str(tmp_path / "a.tif")).picture - COLOR.astype(int)).mean() < 2
 
 
 @pytest.mark.parametrize(
@@ -143,9 +145,13 @@ def test_several_frames_need_a_page(graphcut, name):
     )
 
 
-def test_heic_is_named(graphcut):
-    Path("a.HEIC").write_bytes(b"\0\0\0\x18ftypheic" + bytes(99))
-    assert graphcut("ncut", "a.HEIC").is_refusal("HEIC images")
+def test_heic_is_read_upright(graphcut):
+    exif = PIL.Image.Exif()
+    exif[274] = 6
+    stored = PIL.Image.fromarray(COLOR).transpose(PIL.Image.Transpose.ROTATE_90)
+    pillow_heif.from_pillow(stored).save("a.HEIC", quality=-1, chroma=444, exif=exif.tobytes())
+    assert np.abs(read_image("a.HEIC").picture - COLOR.astype(int)).mean() < 2
+    assert segments(graphcut, "a.HEIC").shape == GREY.shape
 
 
 def test_a_path_is_never_a_url(graphcut):
@@ -191,4 +197,6 @@ def test_tiff_thumbnails_are_not_pages(tmp_path, convert):
             file.write(convert(pixels[::4, ::4]), subfiletype=1, metadata=None)
             file.write(convert(pixels), metadata=None)
     for page, pixels in enumerate((COLOR, COLOR[::-1]), 1):
-        assert np.array_equal(read_image(str(tmp_path / "a.tif"), page).pixels, pixels)
+        assert np.array_equal(
+            read_image(str(tmp_path / "a.tif"), ImageOptions(page=page)).picture, pixels
+        )

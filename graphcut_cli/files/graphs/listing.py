@@ -49,8 +49,6 @@ class Listing:
 class NamedGraph:
     graph: Graph
     names: Sequence[Any]
-    sources: Sequence[int] = ()
-    sinks: Sequence[int] = ()
 
 
 def with_labels(listing: Listing, labels: Sequence[str]) -> Listing:

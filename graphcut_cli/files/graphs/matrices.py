@@ -71,7 +71,4 @@ def read_npz(data: bytes, options: GraphOptions) -> Listing:
                 raise InputError("this archive is not a matrix saved by scipy.sparse.save_npz.")
             size = sum(member.file_size for member in archive.zip.infolist())
             check_declared_size(int(archive["shape"].max()), size // 32, size)
-        matrix = sparse.load_npz(io.BytesIO(data))
-        if hasattr(matrix, "check_format"):
-            matrix.check_format()
-    return from_matrix(matrix)
+        return from_matrix(sparse.load_npz(io.BytesIO(data)))

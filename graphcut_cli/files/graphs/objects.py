@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from graphcut_cli.feedback import InputError
+from graphcut_cli.feedback import InputError, UsageError, blamed_on_file
 from graphcut_cli.files.graphs.listing import Listing, check_declared_size
 from graphcut_cli.files.graphs.options import GraphOptions
 from graphcut_cli.files.graphs.rows import quoted
@@ -15,11 +15,15 @@ WEIGHT_ATTRIBUTES = ("weight", "capacity", "value")
 
 
 def from_object(source: Any, options: GraphOptions) -> Listing:
-    if hasattr(source, "tocoo"):
-        return from_matrix(source)
-    if hasattr(source, "is_directed"):
-        return from_networkx(source, options)
-    return from_edges(source)
+    for name in ("format", "encoding", "header", "decimal_comma"):
+        if getattr(options, name) is not None:
+            raise UsageError(f"{name} is for files, and this graph is in memory.")
+    with blamed_on_file("a graph"):
+        if hasattr(source, "is_directed"):
+            return from_networkx(source, options)
+        if options.weight is not None:
+            raise UsageError("--weight names an attribute, and this graph's edges have none.")
+        return from_matrix(source) if hasattr(source, "tocoo") else from_edges(source)
 
 
 def from_matrix(matrix: Any) -> Listing:
@@ -29,12 +33,28 @@ def from_matrix(matrix: Any) -> Listing:
     if matrix.dtype.kind not in "biuf":
         raise InputError(f"the matrix holds {matrix.dtype} values, and weights must be real.")
     check_declared_size(matrix.shape[0], matrix.nnz, matrix.shape[0] + matrix.nnz)
-    entries = matrix.tocoo()
+    entries = _checked_entries(matrix)
     tail, head = entries.row.astype(np.int32), entries.col.astype(np.int32)
     names = range(matrix.shape[0])
     return Listing(
         names, tail, head, entries.data.astype(float), mirrored=True, parallel_arcs_add=True
     )
+
+
+def _checked_entries(matrix: Any) -> Any:
+    """A matrix's arrays can be edited, and neither SciPy nor our kernels check what they index."""
+    matrix = matrix.copy()
+    if hasattr(matrix, "check_format"):
+        matrix.check_format(full_check=True)
+        if (np.diff(matrix.indptr) < 0).any():  # SciPy skips this for a matrix that claims no entry
+            raise InputError("the matrix's index pointers are out of order.")
+    if matrix.format == "lil" and list(map(len, matrix.rows)) != list(map(len, matrix.data)):
+        raise InputError("the matrix's rows and data differ in length.")
+    entries = matrix.tocoo()
+    for end in (entries.row, entries.col):
+        if end.shape != entries.data.shape or not ((end >= 0) & (end < matrix.shape[0])).all():
+            raise InputError(f"the matrix has an entry outside its shape {matrix.shape}.")
+    return entries
 
 
 def from_networkx(graph: Any, options: GraphOptions) -> Listing:

@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from graphcut_cli.feedback import UsageError, require_choice
+from graphcut_cli.checks import require_choice, require_switch
+from graphcut_cli.feedback import UsageError
 
 FORMATS = ("edges", "adjacency", "metis", "dimacs", "mtx", "npz", "graphml", "gml", "pajek", "sif")
 DUPLICATES = ("sum", "max", "min")
@@ -22,7 +23,19 @@ class GraphOptions:
     largest_component: bool = False
 
     def __post_init__(self) -> None:
-        require_choice("format", self.format, (None, *FORMATS))
-        require_choice("duplicates", self.duplicates, (None, *DUPLICATES))
+        require_choice("--format", self.format, (None, *FORMATS))
+        require_choice("--duplicates", self.duplicates, (None, *DUPLICATES))
+        require_switch("--header", self.header)
+        require_switch("--unweighted", self.unweighted)
+        require_switch("--decimal-comma", self.decimal_comma)
+        require_switch("--largest-component", self.largest_component)
+        try:
+            "".encode(self.encoding or "utf-8")  # also refuses codecs that are not for text
+        except (LookupError, TypeError, ValueError):
+            raise UsageError(f"--encoding must be a known one, not {self.encoding!r}.") from None
+        if isinstance(self.weight, int):
+            object.__setattr__(self, "weight", str(self.weight))
+        if not isinstance(self.weight, str | None):
+            raise UsageError(f"--weight must be a name or a number, not {self.weight!r}.")
         if self.weight is not None and self.unweighted:
             raise UsageError("--weight and --unweighted contradict each other. Choose one.")

@@ -73,6 +73,9 @@ class Scene:
         self._distances: dict[int, Floats] = {}
         self._unlikeness: dict[int, Floats] = {}
 
+    def has(self, kind: np.uint8) -> bool:
+        return bool((self.marks == kind).any())
+
     def model(self, chosen: Mask, emphasis: Mask | None = None) -> Mixture:
         """The colours of the chosen pixels, or of all if none is. `emphasis` counts more."""
         pixels = spread_sample(np.flatnonzero(chosen if chosen.any() else ~chosen))
@@ -88,6 +91,10 @@ class Scene:
         if kind not in self._distances:
             self._distances[int(kind)] = self.cells.distances(self._lengths, self.marks == kind)
         return self._distances[int(kind)]
+
+    def nearness(self) -> Floats:
+        """The log of how much nearer each pixel is to the object's marks than to the others."""
+        return np.log((self.distances(BACKGROUND) + 1) / (self.distances(OBJECT) + 1))
 
     def unlikeness(self, kind: np.uint8) -> Floats:
         """How much rarer, in log density, each pixel's colour is than usual under these marks."""

@@ -1,0 +1,197 @@
+"""What the Python functions return."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from graphcut_cli.api.calling import public
+from graphcut_cli.core.arrays import Array, Ints, Mask, Shape
+from graphcut_cli.core.partition import Details
+from graphcut_cli.feedback import InputError, UsageError
+from graphcut_cli.methods.roads import GraphResult, ObjectRoad, Road
+from graphcut_cli.outputs.style import Style
+from graphcut_cli.outputs.table import OUTPUTS, check_path, check_style
+
+if TYPE_CHECKING:
+    from graphcut_cli.imaging.segmentation import Segmentation
+    from graphcut_cli.outputs.rendering import Rendering
+
+Edge = tuple[Any, Any, float]
+Path = str | os.PathLike[str]
+
+
+class _Cut:
+    """The caller may edit `labels`, as to merge two parts. They are checked before each use."""
+
+    value: float
+    labels: Ints
+    details: Details
+
+    def __init__(self, result: "GraphResult | Segmentation", road: Road, source: object) -> None:
+        if result.details.get("stopped") == "interrupt":
+            raise KeyboardInterrupt  # a script must not run on past Ctrl-C
+        self.value, self.labels, self.details = result.value, result.labels, result.details
+        self._road, self._shape = road, result.labels.shape
+        sources = [source, *(vars(road.marks).values() if isinstance(road, ObjectRoad) else ())]
+        self._inputs = [
+            os.path.abspath(each) for each in sources if isinstance(each, str | os.PathLike)
+        ]
+
+    def _checked_labels(self) -> Ints:
+        return _checked(self.labels, self._shape)
+
+    def _require(self, by_product: str, error: type[Exception] = AttributeError) -> None:
+        if not getattr(self._road.method, by_product, False):
+            raise error(f"this cut was made without {by_product}=True")
+
+    def _save(
+        self, result: "GraphResult | Segmentation", style: Style, given: dict[str, Path]
+    ) -> None:
+        from graphcut_cli.outputs.writing import write_outputs
+
+        kind, has_marks = self._road.kind, isinstance(self._road, ObjectRoad)
+        offered = [
+            name
+            for name, output in OUTPUTS.items()
+            if kind in output.suffixes and (output.with_marks or not has_marks)
+        ]
+        paths = {name: os.fspath(path) for name, path in given.items()}
+        check_style([name for name, value in vars(style).items() if value], list(paths))
+        for name, path in paths.items():
+            if name not in offered:
+                raise UsageError(f"this cut has no output {name}. It has {', '.join(offered)}.")
+            if by_product := OUTPUTS[name].by_product:
+                self._require(by_product, UsageError)
+            check_path(name, path, kind, style.background is not None)
+            inputs = filter(os.path.exists, self._inputs)
+            if os.path.exists(path) and any(os.path.samefile(path, each) for each in inputs):
+                raise UsageError(f"{name} would replace the input {path}. Choose another path.")
+        if len(set(map(os.path.realpath, paths.values()))) < len(paths):
+            raise UsageError("two outputs would write one file. Give them different paths.")
+        write_outputs(paths, result, style)
+
+
+class GraphCut(_Cut):
+    """A partition of a graph. `labels[i]` is the part of `nodes[i]`: 1..k, or 0 for none."""
+
+    def __init__(self, result: GraphResult, road: Road, source: object) -> None:
+        super().__init__(result, road, source)
+        self._result = result
+        self.nodes: Sequence[Any] = result.named.names
+
+    def __repr__(self) -> str:
+        parts = self.labels.max()
+        return f"<GraphCut of {len(self.nodes)} nodes: {parts} parts, value {self.value}>"
+
+    @property
+    def parts(self) -> list[list[Any]]:
+        """The nodes of parts 1..k."""
+        labels = self._checked_labels()
+        parts: list[list[Any]] = [[] for _ in range(labels.max() + 1)]
+        for node, label in zip(self.nodes, labels.tolist(), strict=True):
+            parts[label].append(node)
+        return parts[1:]
+
+    @property
+    def cut_edges(self) -> list[Edge]:
+        return self._by_name(*self._edited().partition.cut_edges(self._result.named.graph))
+
+    @property
+    def flow(self) -> list[Edge]:
+        """(from, to, amount) for each edge that carries some. Needs `flow=True`."""
+        self._require("flow")
+        return self._by_name(*self._result.partition.flows(self._result.named.graph))
+
+    @property
+    def minimum_cuts(self) -> list[list[Any]]:
+        """The smaller side of each minimum cut. Needs `all_cuts=True`."""
+        self._require("all_cuts")
+        sides = self._result.partition.minimum_cuts or []
+        return [[self.nodes[node] for node in side.tolist()] for side in sides]
+
+    @property
+    def eigenvectors(self) -> Array:
+        """A row per node and a column per vector. Needs `eigenvectors=True`."""
+        self._require("eigenvectors")
+        return np.asarray(self._result.partition.eigenvectors)
+
+    @public
+    def save(self, **paths: Path) -> None:
+        """Write the command's outputs, as in `save(labels="parts.csv", cut_edges="cut.csv")`."""
+        self._save(self._edited(), Style(), paths)
+
+    def _edited(self) -> GraphResult:
+        partition = replace(self._result.partition, labels=self._checked_labels())
+        return replace(self._result, partition=partition)
+
+    def _by_name(self, tail: Array, head: Array, amount: Array) -> list[Edge]:
+        rows = zip(tail.tolist(), head.tolist(), amount.tolist(), strict=True)
+        return [(self.nodes[one], self.nodes[other], value) for one, other, value in rows]
+
+
+class ImageCut(_Cut):
+    """`labels` has the image's shape: parts 1..k, or 0 for none."""
+
+    def __init__(self, result: "Segmentation", road: Road, source: object) -> None:
+        super().__init__(result, road, source)
+        self._result = result
+
+    def __repr__(self) -> str:
+        return f"<ImageCut of shape {self.labels.shape}: {self.labels.max()} parts>"
+
+    @public
+    def mask(self, keep: Sequence[int] | None = None) -> Mask:
+        """The kept parts; by default, the object."""
+        return self._rendering(keep, None).mask
+
+    @public
+    def cutout(
+        self, keep: Sequence[int] | None = None, background: Sequence[int] | str | None = None
+    ) -> Array:
+        """The kept parts as 8-bit RGBA, or as RGB on a background colour."""
+        return self._rendering(keep, background).cutout().samples
+
+    @public
+    def overlay(self) -> Array:
+        """The image as RGB, with its parts tinted, outlined and numbered."""
+        return self._rendering(None, None).overlay()
+
+    @property
+    def eigenvectors(self) -> Array:
+        """Six values per pixel. Needs `eigenvectors=True`."""
+        self._require("eigenvectors")
+        return self._edited().eigenvectors()
+
+    @public
+    def save(
+        self,
+        *,
+        keep: Sequence[int] | None = None,
+        background: Sequence[int] | str | None = None,
+        **paths: Path,
+    ) -> None:
+        """Write the command's outputs, as in `save(labels="parts.tif", cutout="cup.png")`."""
+        rendering = self._rendering(keep, background)
+        self._save(rendering.result, rendering.style, paths)
+
+    def _edited(self) -> Any:
+        return replace(self._result, labels=self._checked_labels())
+
+    def _rendering(self, keep: Any, background: Any) -> "Rendering":
+        from graphcut_cli.outputs.rendering import Rendering
+
+        return Rendering(self._edited(), Style(keep=keep, background=background))
+
+
+def _checked(labels: object, shape: Shape) -> Ints:
+    """A copy that kernels can index by, as they check no bounds."""
+    given = np.asarray(labels)
+    if given.shape != shape or given.dtype.kind not in "biu":
+        raise InputError(f"labels must stay whole numbers, in the shape {shape}.")
+    copy = np.array(given, np.int32 if given.dtype == np.int32 else np.int64, order="C")
+    if copy.min() < 0 or copy.max() > (most := max(copy.size, 65535)):
+        raise InputError(f"labels must stay from 0 to {most:,}.")
+    return copy.astype(np.int32, copy=False)

@@ -1,0 +1,1 @@
+"""Image files, with a module for each way of storing one."""

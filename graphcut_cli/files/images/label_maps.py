@@ -1,0 +1,47 @@
+"""Reading label maps and masks, for scoring."""
+
+import os
+
+import numpy as np
+
+from graphcut_cli.core.arrays import Array
+from graphcut_cli.feedback import InputError, blamed_on_file
+from graphcut_cli.files.images.reader import AS_SAVED, ImageSource, read_raster
+from graphcut_cli.files.kinds import split_suffix
+
+
+def read_label_maps(source: ImageSource) -> list[Array]:
+    """One map or volume, or one map per person from a BSDS500 `.mat` file."""
+    if isinstance(source, str | os.PathLike):
+        suffix = split_suffix(os.fspath(source))[1]
+        if suffix == ".mat":
+            return _read_bsds(os.fspath(source))
+        if suffix in (".jpg", ".jpeg"):
+            raise InputError("JPEG is lossy, so it cannot hold labels. Use a PNG or TIFF.")
+    elif isinstance(source, np.ndarray | list | tuple):
+        return [_checked(source)]
+    values, alpha = read_raster(source, AS_SAVED, stack=True).values_and_alpha()
+    if alpha is not None:
+        values = values * (alpha[..., None] > 0)
+    if (values == values[..., :1]).all():
+        return [values[..., 0]]
+    if values.shape[-1] != 3:
+        raise InputError(f"it has {values.shape[-1]} channels, so it is not a label map.")
+    # Each colour is a label.
+    return [values @ np.array([1 << 32, 1 << 16, 1])]
+
+
+def _checked(source: object) -> Array:
+    """An array in memory holds a label for each of its entries, whatever its shape."""
+    with blamed_on_file("a label map"):
+        labels = np.asarray(source)
+    if labels.dtype.kind not in "biuf" or not (labels.ndim and labels.size):
+        raise InputError("this array is not a label map.")
+    return labels
+
+
+def _read_bsds(path: str) -> list[Array]:
+    from scipy.io import loadmat
+
+    with open(path, "rb") as file, blamed_on_file("BSDS500 truth"):
+        return [cell["Segmentation"][0, 0] for cell in loadmat(file)["groundTruth"].ravel()]

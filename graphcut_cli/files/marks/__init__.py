@@ -1,0 +1,1 @@
+"""Boxes, scribbles and trimaps, from text, files and arrays."""

@@ -1,0 +1,111 @@
+"""What painted scribbles and trimaps say about each pixel."""
+
+import numpy as np
+
+from graphcut_cli.core.arrays import Array, Bytes
+from graphcut_cli.feedback import InputError, note
+from graphcut_cli.files.images.raster import Raster
+from graphcut_cli.imaging.image import Image
+from graphcut_cli.imaging.levels import to_bytes
+from graphcut_cli.imaging.objects.marks import BACKGROUND, OBJECT, UNKNOWN
+
+STROKE_MARGIN = 110  # by how much a stroke's green or red outdoes its other two channels
+REPAINTED = 40  # how far a stroke on a copy of the photo is from the photo, above JPEG's noise
+GREY_TOLERANCE = 16  # between the channels of a trimap that was saved in colour
+# labelme and Pascal VOC colour every label map so, whatever its classes mean.
+CLASS_COLORS = np.array([(0, 0, 0), (128, 0, 0), (0, 128, 0)], np.uint8)
+
+
+def trimap_labels(layer: Raster) -> Bytes:
+    """0 is background, 255 is object, and anything between is unknown."""
+    values, alpha = layer.in_colors().values_and_alpha()
+    opacity = None if alpha is None else _full_range(alpha)
+    if opacity is not None and _holds_trimap(opacity):
+        return _sides(opacity)
+    levels = _full_range(values) if layer.window is None else to_bytes(values, None, layer.window)
+    if np.mean(np.ptp(levels.reshape(-1, levels.shape[-1])[::7], axis=1) > GREY_TOLERANCE) > 0.01:
+        raise InputError("the trimap is in colour. Paint it black, white and grey.")
+    sides = _sides(levels[..., 0])
+    return sides if opacity is None else sides * (opacity > 0)
+
+
+def scribble_labels(layer: Raster, image: Image) -> Bytes:
+    """From labels 0, 1 and 2, or from green and red strokes on a layer or a copy of the photo."""
+    if layer.palette is not None and _is_painted(layer.samples, layer.palette):
+        layer = layer.in_colors()
+    values, alpha = layer.values_and_alpha()
+    if alpha is not None:
+        values = values * (alpha > alpha.max() / 3)[..., None]
+    if values.shape[-1] != 3 or values.max() <= 2:
+        if not ((values == 0) | (values == 1) | (values == 2)).all():
+            raise InputError(
+                "the scribbles are grey with values other than 0, 1 (object) and 2 (background). "
+                "Use those, or paint in green and red."
+            )
+        return values[..., 0].astype(np.uint8)
+    colors = _full_range(values)
+    labels = _stroke_labels(colors)
+    if colors.max() == 128 and _are_class_colors(np.unique(colors[labels > 0], axis=0)):
+        raise InputError(
+            "the strokes have labelme's colours, which do not say which is the object. Save them "
+            "as labels 1 (object) and 2 (background), or paint in bright green and red."
+        )
+    return _without_photo(labels, colors, image.picture)
+
+
+def _full_range(values: Array) -> Bytes:
+    """Marks have no outliers: their greatest value is white, or a shade of it."""
+    if values.dtype in (np.uint8, bool):
+        return to_bytes(values)
+    top = np.nan_to_num(values).max()
+    white = next((white for white in (1, 255, 65535) if top <= white), top)
+    return to_bytes(values, None, (0, float(top if top in (1023, 4095, 16383) else white)))
+
+
+def _sides(grey: Bytes) -> Bytes:
+    return (grey == 255) * OBJECT + (grey == 0) * BACKGROUND
+
+
+def _holds_trimap(opacity: Bytes) -> bool:
+    """An unknown band has one opacity. The soft edge of a brush has all of them."""
+    counts = np.bincount(opacity.ravel()[:: opacity.size // 1_000_000 + 1], minlength=256)
+    between = counts[1:-1]
+    return bool(counts[0] and 2 * between.max() > between.sum())
+
+
+def _is_painted(indices: Array, palette: Bytes) -> bool:
+    """A palette is read by index, unless its strokes were painted green and red."""
+    if indices.max() > 2:
+        return True
+    if np.array_equal(palette[:3, :3], CLASS_COLORS):
+        note("the scribbles have labelme's palette: label 1 (dark red) is read as the object.")
+        return False
+    used = palette[[index for index in range(3) if (indices == index).any()]]
+    strokes = _stroke_labels(used) * (used[:, -1] > 0)
+    return bool(np.count_nonzero(strokes) >= max(len(used) - 1, 1))
+
+
+def _are_class_colors(colors: Bytes) -> bool:
+    return set(map(bytes, colors)) == set(map(bytes, CLASS_COLORS[1:]))
+
+
+def _stroke_labels(colors: Bytes) -> Bytes:
+    red, green, blue = (colors[..., channel].astype(np.int16) for channel in range(3))
+    is_green = green - np.maximum(red, blue) >= STROKE_MARGIN
+    is_red = red - np.maximum(green, blue) >= STROKE_MARGIN
+    return is_green * OBJECT + is_red * BACKGROUND
+
+
+def _without_photo(labels: Bytes, colors: Bytes, photo: Bytes) -> Bytes:
+    """On a copy of the photo, its own grass and poppies are no strokes."""
+
+    def repainted(where: tuple[Array, ...] | tuple[slice, ...]) -> Array:
+        return np.abs(colors[where].astype(np.int16) - photo[where]).max(axis=-1) > REPAINTED
+
+    sample = (slice(None, None, 7),) * labels.ndim
+    unmarked = colors[sample][labels[sample] == UNKNOWN]
+    is_layer = not len(unmarked) or np.mean((unmarked == unmarked[0]).all(axis=-1)) > 0.9
+    if repainted(sample).mean() < (0.05 if is_layer else 0.5):
+        marked = np.nonzero(labels)
+        labels[marked] *= repainted(marked)
+    return labels

@@ -1,0 +1,82 @@
+"""The part of an image that is worth cutting, at each size from the working one up to full."""
+
+import math
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from graphcut_cli.core.arrays import Array, Bytes
+from graphcut_cli.imaging.objects.marks import BACKGROUND
+from graphcut_cli.imaging.resampling import pyramid, shape_with_area
+
+
+@dataclass(frozen=True)
+class Settings:
+    working_area: int = 160 * 160
+    working_volume: int = 64**3
+    context: float = 0.25  # how far around the unmarked pixels to look, as a share of their extent
+
+
+SETTINGS = Settings()
+
+
+class Rung(NamedTuple):
+    pixels: Bytes
+    marks: Bytes
+
+
+class Ladder(NamedTuple):
+    window: tuple[slice, ...]
+    rungs: list[Rung]  # smallest first
+
+    @classmethod
+    def of(cls, pixels: Bytes, marks: Bytes) -> "Ladder":
+        window = _window(marks)
+        *smaller, full = _pyramid(np.ascontiguousarray(pixels[window]))
+        rungs = [Rung(full, marks[window])]
+        for level in reversed(smaller):
+            rungs.insert(0, Rung(level, _shrink_marks(rungs[0].marks, level.shape[:-1])))
+        return cls(window, rungs)
+
+
+def _window(marks: Bytes) -> tuple[slice, ...]:
+    """The pixels that may be object, with some of the background around them."""
+    open_pixels, window = marks != BACKGROUND, []
+    for axis in range(marks.ndim):
+        used = np.flatnonzero(open_pixels.any(axis=tuple(set(range(marks.ndim)) - {axis})))
+        margin = math.ceil(SETTINGS.context * (used[-1] + 1 - used[0])) + 2
+        window.append(slice(max(used[0] - margin, 0), used[-1] + 1 + margin))
+    return tuple(window)
+
+
+def _pyramid(pixels: Bytes) -> list[Bytes]:
+    shape = pixels.shape[:-1]
+    if len(shape) == 2:
+        is_small = math.prod(shape) < 1.5 * SETTINGS.working_area
+        return pyramid(pixels, shape if is_small else shape_with_area(shape, SETTINGS.working_area))
+    levels = [pixels]
+    while levels[0].size > SETTINGS.working_volume:
+        level = levels[0]
+        for axis in np.flatnonzero(4 * np.array(level.shape) > max(level.shape)).tolist():
+            one, other = _covered(level, axis, (level.shape[axis] + 1) // 2)[:2]
+            level = ((one.astype(np.uint16) + other + 1) // 2).astype(np.uint8)
+        levels.insert(0, level)
+    return levels
+
+
+def _shrink_marks(marks: Bytes, shape: tuple[int, ...]) -> Bytes:
+    """A coarse pixel has the marks of all that it covers. With both kinds, it has neither."""
+    for axis, size in enumerate(shape):
+        marks = np.bitwise_or.reduce(_covered(marks, axis, size))
+    return marks
+
+
+def _covered(array: Array, axis: int, size: int) -> list[Array]:
+    """The first, second, ... entry of each of `size` even stretches along an axis."""
+    bounds = np.arange(size + 1) * array.shape[axis] // size
+    lasts = np.maximum(bounds[1:] - 1, bounds[:-1])
+    return [
+        array.take(np.minimum(bounds[:-1] + step, lasts), axis)
+        for step in range(max(np.diff(bounds).max(), 2))
+    ]

@@ -1,0 +1,180 @@
+"""Each way to say what the object is: a box, strokes, a trimap, or only the image's border."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import ClassVar, NamedTuple
+
+import numpy as np
+
+from graphcut_cli.core.arrays import Floats, Mask
+from graphcut_cli.imaging.model import Features, fitted
+from graphcut_cli.imaging.objects.evidence import Evidence
+from graphcut_cli.imaging.objects.marks import BACKGROUND, OBJECT, UNKNOWN, ObjectMarks
+from graphcut_cli.imaging.objects.scene import Scene
+
+
+@dataclass(frozen=True)
+class Settings:
+    evidence_weight: float = 1.2  # of a fitted model's log odds
+    box_share: float = 0.4  # of a box, least like the outside, that the object starts from
+    stroke_pull: float = 2  # of a correcting stroke in a box, on the area around it
+    stranger: float = 6  # how much less likely, in log density, a colour that is not background is
+    border_strangers: float = 0.4  # the most of the border that may be object
+    border_odds: float = -10  # on the rest of the border,
+    inner_odds: float = -0.2  # and everywhere else
+
+
+SETTINGS = Settings()
+
+
+class Start(NamedTuple):
+    """The pixels that the first colour models learn from."""
+
+    inside: Mask
+    outside: Mask
+
+
+class Prior:
+    """Gives each pixel of a scene its log odds of being the object, beside what colour says."""
+
+    rounds: ClassVar[int] = 3  # of fitting colours and cutting
+    least_piece: ClassVar[float]  # an unmarked piece under this share of the largest is dropped
+    samples_background: ClassVar[bool] = True  # whether background marks were put there by choice
+    start: Start
+
+    def __init__(self, scene: Scene) -> None:
+        self.scene = scene
+
+    def odds(self, color_odds: Floats) -> Floats:
+        raise NotImplementedError
+
+    def keep_pieces(self, found: Mask, color_odds: Floats) -> Mask:
+        return self.scene.tidy(found, color_odds, self.least_piece)
+
+
+class FittedPrior(Prior):
+    """A prior that a fitted model sharpens. The models know photos, not volumes."""
+
+    model: ClassVar[str]
+
+    def __init__(self, scene: Scene) -> None:
+        super().__init__(scene)
+        self.is_judged = len(scene.shape) == 2 and scene.has(UNKNOWN)
+        self.judge: Callable[[Features], Floats] = self._judge  # fitting puts its own here
+
+    def features(self, evidence: Evidence) -> Features:
+        raise NotImplementedError
+
+    def judged_odds(self, color_odds: Floats) -> Floats:
+        odds = np.zeros_like(color_odds)
+        if self.is_judged:
+            evidence, features = self._evidence
+            verdict = self.judge(evidence.from_colors(color_odds) | features)
+            odds[evidence.free] = SETTINGS.evidence_weight * verdict
+        return odds
+
+    def _judge(self, features: Features) -> Floats:
+        return fitted(self.model).log_odds(features)
+
+    @cached_property
+    def _evidence(self) -> tuple[Evidence, Features]:
+        evidence = Evidence(self.scene)
+        return evidence, self.features(evidence)
+
+
+class BoxPrior(FittedPrior):
+    """The object lies within an outline, and is what looks least like the outside."""
+
+    rounds = 5  # a box gives a poorer start than strokes do
+    least_piece = 0.3
+    samples_background = False
+    model = "box"
+
+    def __init__(self, scene: Scene) -> None:
+        super().__init__(scene)
+        outside, unlikeness = scene.marks == BACKGROUND, scene.unlikeness(BACKGROUND)
+        # Starting from the whole box would teach the object model the background's colours.
+        least = 0 if outside.all() else np.quantile(unlikeness[~outside], 1 - SETTINGS.box_share)
+        nearness = scene.nearness() if scene.has(OBJECT) else np.zeros_like(unlikeness)
+        self._pull = SETTINGS.stroke_pull * np.maximum(nearness, 0)
+        self.start = Start((~outside & (unlikeness >= least)) | (nearness > 1), outside)
+
+    def features(self, evidence: Evidence) -> Features:
+        return evidence.from_box()
+
+    def odds(self, color_odds: Floats) -> Floats:
+        return self._pull + self.judged_odds(color_odds)
+
+
+class StrokesPrior(FittedPrior):
+    """Strokes lie on both sides, and a pixel goes with those that it is nearer to."""
+
+    least_piece = np.inf
+    model = "strokes"
+
+    def __init__(self, scene: Scene) -> None:
+        super().__init__(scene)
+        self._nearness = scene.nearness()
+        # Strokes alone show too few colours, so the models also take the pixels nearer to them.
+        inside = (self._nearness > 1) | (scene.marks == OBJECT)
+        self.start = Start(inside, (self._nearness < -0.5) | (scene.marks == BACKGROUND))
+
+    def features(self, evidence: Evidence) -> Features:
+        return evidence.from_strokes()
+
+    def odds(self, color_odds: Floats) -> Floats:
+        return self.judged_odds(color_odds) if self.is_judged else 0.5 * self._nearness.clip(-2, 2)
+
+
+class TrimapPrior(StrokesPrior):
+    """All that is sure is marked, so a piece in the unknown area needs no stroke of its own."""
+
+    least_piece = 0
+
+
+class BorderPrior(Prior):
+    """The border is background, except where a side shows what the two beside it do not."""
+
+    least_piece = 0.005
+
+    def __init__(self, scene: Scene) -> None:
+        super().__init__(scene)
+        border = self._background_border()
+        found = self._strangers_to(border) & (scene.marks != BACKGROUND)
+        is_background = border | ~found.any()
+        odds = np.where(is_background, SETTINGS.border_odds, SETTINGS.inner_odds)
+        self._odds = odds.astype(np.float32)
+        self.start = Start(found | (scene.marks == OBJECT), border)
+
+    def odds(self, color_odds: Floats) -> Floats:
+        return self._odds
+
+    def _background_border(self) -> Mask:
+        depth = max(min(self.scene.shape) // 50, 1)
+        rows, columns = np.zeros((2, *self.scene.shape), bool)
+        rows[..., :depth, :] = rows[..., -depth:, :] = True
+        columns[..., :depth] = columns[..., -depth:] = True
+        rows, columns = rows.ravel(), columns.ravel()
+        border = rows | columns
+        strangers = (rows & self._strangers_to(columns)) | (columns & self._strangers_to(rows))
+        are_few = strangers.sum() <= SETTINGS.border_strangers * border.sum()
+        return border & ~strangers if are_few else border
+
+    def _strangers_to(self, sample: Mask) -> Mask:
+        density = self.scene.model(sample).log_density(self.scene.terms)
+        usual, rare = np.median(density[sample]), np.quantile(density[sample], 0.02)
+        return density < min(usual - SETTINGS.stranger, rare)
+
+
+def prior_for(marks: ObjectMarks, scene: Scene) -> Prior:
+    """The scene has the marks that are left at the working size, where thin ones can merge."""
+    has_both_sides = marks.has_object and marks.has_background
+    is_photo = len(scene.shape) == 2
+    # A trimap with no sure object is only an outline, as a box is.
+    is_outline = marks.is_boxed or (marks.is_trimap and not marks.has_object)
+    if is_outline and scene.has(BACKGROUND) and (is_photo or not has_both_sides):
+        return BoxPrior(scene)
+    if has_both_sides and (scene.has(OBJECT) or scene.has(BACKGROUND)):
+        return TrimapPrior(scene) if marks.is_trimap else StrokesPrior(scene)
+    return BorderPrior(scene)

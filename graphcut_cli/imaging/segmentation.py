@@ -1,0 +1,22 @@
+"""The result of cutting an image, whichever road led to it."""
+
+from dataclasses import dataclass, field
+
+from graphcut_cli.core.arrays import Ints
+from graphcut_cli.core.partition import Details
+from graphcut_cli.imaging.image import Image
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Segmentation:
+    image: Image
+    labels: Ints  # a part for each pixel, or 0 for none
+    value: float
+    details: Details = field(default_factory=dict)
+    node_count: int  # of the graph that was cut
+    edge_count: int
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Objects(Segmentation):
+    """A segmentation that was cut on the pixels themselves. Part 0 is the background."""

@@ -1,0 +1,165 @@
+"""The three ways from an input to a result. The commands and the Python API share them.
+
+A road is made of option classes, and takes exactly the options that those have as fields.
+"""
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, fields, is_dataclass
+from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
+
+from graphcut_cli.core.arrays import Ints
+from graphcut_cli.core.partition import Details, Partition
+from graphcut_cli.feedback import UsageError
+from graphcut_cli.files.graphs.listing import NamedGraph, assemble
+from graphcut_cli.files.graphs.options import GraphOptions
+from graphcut_cli.files.graphs.terminals import Terminals
+from graphcut_cli.files.images.options import ImageOptions
+from graphcut_cli.files.marks.sources import MarkSources
+from graphcut_cli.imaging.segments.recipe import GraphRecipe
+from graphcut_cli.methods.method import Method
+from graphcut_cli.methods.objects import ObjectCut
+
+if TYPE_CHECKING:  # each road loads its readers when it is taken
+    from graphcut_cli.files.images.reader import ImageSource
+    from graphcut_cli.imaging.image import Image
+    from graphcut_cli.imaging.objects.marks import Marks
+    from graphcut_cli.imaging.segmentation import Objects
+    from graphcut_cli.imaging.segments.image_graph import Segments
+
+Options = Mapping[str, Any]
+Kind = TypeVar("Kind")
+
+
+@dataclass(frozen=True, eq=False)
+class GraphResult:
+    named: NamedGraph
+    partition: Partition
+
+    @property
+    def labels(self) -> Ints:
+        return self.partition.labels
+
+    @property
+    def value(self) -> float:
+        return self.partition.value
+
+    @property
+    def details(self) -> Details:
+        return self.partition.details
+
+    @property
+    def node_count(self) -> int:
+        return self.named.graph.node_count
+
+    @property
+    def edge_count(self) -> int:
+        return self.named.graph.edge_count
+
+
+@dataclass(frozen=True)
+class GraphRoad:
+    """A graph is read, and cut as it is."""
+
+    kind: ClassVar[str] = "graph"
+    method: Method
+    reading: GraphOptions
+    terminals: Terminals | None = None
+
+    @classmethod
+    def of(cls, method: Method, options: Options) -> "GraphRoad":
+        terminals = built_from(options, Terminals) if method.takes_terminals else None
+        return cls(method, built_from(options, GraphOptions), terminals)
+
+    def read(self, source: Any) -> NamedGraph:
+        from graphcut_cli.files.graphs.objects import from_object
+        from graphcut_cli.files.graphs.reader import read_listing
+
+        if isinstance(source, str | os.PathLike):
+            listing = read_listing(os.fspath(source), self.reading)
+        else:
+            listing = from_object(source, self.reading)
+        if self.terminals is None:
+            return assemble(listing, self.reading)
+        return self.terminals.assemble(listing, self.reading)
+
+    def cut(self, named: NamedGraph) -> GraphResult:
+        return GraphResult(named, self.method.cut(named.graph))
+
+
+@dataclass(frozen=True)
+class SegmentRoad:
+    """An image becomes a graph, whose parts are painted back on to its pixels."""
+
+    kind: ClassVar[str] = "image"
+    method: Method
+    reading: ImageOptions
+    recipe: GraphRecipe
+
+    @classmethod
+    def of(cls, method: Method, options: Options) -> "SegmentRoad":
+        return cls(method, built_from(options, ImageOptions), built_from(options, GraphRecipe))
+
+    def read(self, source: "ImageSource") -> "Image":
+        from graphcut_cli.files.images.reader import read_image
+
+        return read_image(source, self.reading)
+
+    def cut(self, image: "Image") -> "Segments":
+        return self.method.segment(self.recipe.build(image, self.method.least_nodes))
+
+
+@dataclass(frozen=True)
+class ObjectRoad:
+    """Marks give each pixel its odds of being an object, and a cut on the pixels decides."""
+
+    kind: ClassVar[str] = "image"
+    method: ObjectCut
+    reading: ImageOptions
+    marks: MarkSources
+
+    @classmethod
+    def of(cls, method: ObjectCut, options: Options) -> "ObjectRoad":
+        return cls(method, built_from(options, ImageOptions), built_from(options, MarkSources))
+
+    def __post_init__(self) -> None:
+        if self.method.auto and self.marks:
+            raise UsageError("--auto is for images without marks. Drop it, or the marks.")
+        if not (self.method.auto or self.marks):
+            raise UsageError("--exact needs --box, --scribbles, --trimap or --auto.")
+
+    def read(self, source: "ImageSource") -> "tuple[Image, Marks]":
+        from graphcut_cli.files.marks.reader import read_marked_image
+
+        return read_marked_image(source, self.reading, self.marks)
+
+    def cut(self, marked: "tuple[Image, Marks]") -> "Objects":
+        return self.method.cut_out(*marked)
+
+
+Road = GraphRoad | SegmentRoad | ObjectRoad
+
+
+def roads_for(method: Method, options: Options) -> dict[str, Road]:
+    """The road for each kind of input that this method and these options are for."""
+    if isinstance(method, ObjectCut):
+        return {"image": ObjectRoad.of(method, options)}
+    for_graphs = GraphRoad.of(method, options)
+    if for_graphs.terminals:
+        return {"graph": for_graphs}
+    return {"graph": for_graphs, "image": SegmentRoad.of(method, options)}
+
+
+def built_from(options: Options, kind: type[Kind]) -> Kind:
+    """Give a class the options that it has fields for. None leaves the default."""
+    given = {name: options.get(name) for name in _field_names(kind)}
+    return kind(**{name: value for name, value in given.items() if value is not None})
+
+
+def options_taken(road: Road) -> set[str]:
+    parts = (getattr(road, name) for name in _field_names(road))
+    return {name for part in parts if is_dataclass(part) for name in _field_names(part)}
+
+
+def _field_names(kind: Any) -> list[str]:
+    return [field.name for field in fields(kind)]

@@ -1,0 +1,1 @@
+"""What a result can be written as. `table` lists every output."""

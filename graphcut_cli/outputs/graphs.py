@@ -1,0 +1,48 @@
+"""A writer for each output of a graph."""
+
+from typing import BinaryIO
+
+import numpy as np
+
+from graphcut_cli.core.arrays import Array
+from graphcut_cli.files.tables import Nodes, write_table
+from graphcut_cli.methods.roads import GraphResult
+
+
+def write_labels(file: BinaryIO, suffix: str, result: GraphResult) -> None:
+    nodes = Nodes(result.named.names, np.arange(result.node_count))
+    write_table(file, suffix, {"node": nodes, "part": result.labels})
+
+
+def write_overlay(file: BinaryIO, suffix: str, result: GraphResult) -> None:
+    from graphcut_cli.outputs.drawing import draw_graph
+
+    draw_graph(file, suffix, result.named.graph, result.named.names, result.partition)
+
+
+def write_cut_edges(file: BinaryIO, suffix: str, result: GraphResult) -> None:
+    tail, head, weight = result.partition.cut_edges(result.named.graph)
+    write_table(file, suffix, {**_ends(result, tail, head), "weight": weight})
+
+
+def write_flow(file: BinaryIO, suffix: str, result: GraphResult) -> None:
+    tail, head, flow = result.partition.flows(result.named.graph)
+    write_table(file, suffix, {**_ends(result, tail, head), "flow": flow})
+
+
+def write_all(file: BinaryIO, suffix: str, result: GraphResult) -> None:
+    sides = result.partition.minimum_cuts
+    assert sides is not None
+    cut = np.repeat(np.arange(1, len(sides) + 1), [len(side) for side in sides])
+    write_table(
+        file, suffix, {"cut": cut, "node": Nodes(result.named.names, np.concatenate(sides))}
+    )
+
+
+def write_eigenvectors(file: BinaryIO, suffix: str, result: GraphResult) -> None:
+    assert result.partition.eigenvectors is not None
+    np.save(file, result.partition.eigenvectors)
+
+
+def _ends(result: GraphResult, tail: Array, head: Array) -> dict[str, Nodes]:
+    return {"source": Nodes(result.named.names, tail), "target": Nodes(result.named.names, head)}

@@ -1,0 +1,55 @@
+"""A segmentation as the pictures that the outputs and the Python API give."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from graphcut_cli.core.arrays import Bytes, Mask
+from graphcut_cli.feedback import InputError, counted
+from graphcut_cli.files.images.raster import Raster
+from graphcut_cli.imaging.segmentation import Objects, Segmentation
+from graphcut_cli.outputs.cutouts import picture_cutout, sample_cutout
+from graphcut_cli.outputs.overlay import overlay
+from graphcut_cli.outputs.style import Style
+from graphcut_cli.outputs.subject import subject_parts
+
+
+@dataclass(frozen=True, eq=False)
+class Rendering:
+    result: Segmentation
+    style: Style
+
+    @cached_property
+    def mask(self) -> Mask:
+        """The kept parts: by default every object that was cut out, or the segments' subject."""
+        labels, parts = self.result.labels, self.style.keep
+        if parts is None and isinstance(self.result, Objects):
+            return labels > 0
+        if parts is None:
+            parts = subject_parts(labels, self.result.image)
+        count = int(labels.max())
+        if max(parts, default=0) > count:
+            raise InputError(
+                f"--keep names part {max(parts)}, but the image has {counted(count, 'part')}."
+            )
+        if len(parts) == 1:
+            return labels == parts[0]
+        return np.isin(np.arange(count + 1), parts)[labels]
+
+    def cutout(self, own_values: bool = False) -> Raster:
+        """`own_values` keeps the file's samples, where the 8-bit picture does not hold them."""
+        image, background = self.result.image, self.style.background
+        self._require_flat("--cutout")
+        is_picture = image.samples.itemsize == 1 and image.channel_count in (1, 3)
+        if own_values and not (is_picture and image.window is None):
+            return sample_cutout(image, self.mask, background)
+        return picture_cutout(image, self.mask, background, soft=isinstance(self.result, Objects))
+
+    def overlay(self) -> Bytes:
+        self._require_flat("--overlay")
+        return overlay(self.result.image, self.result.labels)
+
+    def _require_flat(self, option: str) -> None:
+        if self.result.image.is_volume:
+            raise InputError(f"{option} is not for volumes. Use --labels or --mask.")

@@ -1,0 +1,131 @@
+"""Every output. The options, the plan, the job and the Python API all read this table.
+
+An output's writer is `write_` and its name, in `outputs.graphs` or `outputs.images`.
+"""
+
+import os
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from graphcut_cli.feedback import UsageError
+
+_TABLES = (".tsv", ".csv", ".json", ".txt")
+_LOSSLESS = (".png", ".tif", ".tiff", ".npy")
+_LOSSY = (".jpg", ".jpeg")
+_PICTURES = (*_LOSSLESS, *_LOSSY, ".webp")
+
+
+class Output(NamedTuple):
+    name: str
+    help: str
+    suffixes: dict[str, tuple[str, ...]]  # for each kind of input; the first is a folder's
+    short_flag: str | None = None
+    commands: tuple[str, ...] = ()  # that have it, if not all do
+    by_product: str | None = None  # the method's option that makes what it writes
+    style: tuple[str, ...] = ()  # the fields of `Style` that it uses
+    with_marks: bool = True  # whether an object that is cut from marks has it
+
+    @property
+    def flag(self) -> str:
+        return flag(self.name)
+
+
+OUTPUTS = {
+    output.name: output
+    for output in [
+        Output(
+            "labels",
+            "Each node's part (.tsv .csv .json), or a label map (.png .tif .npy).",
+            {"graph": _TABLES, "image": _LOSSLESS},
+            short_flag="-o",
+        ),
+        Output(
+            "overlay",
+            "The image with its parts marked, or a drawing of the graph (.png .svg).",
+            {"graph": (".png", ".svg"), "image": _PICTURES},
+        ),
+        Output(
+            "cut_edges",
+            "A graph's edges between parts (.tsv .csv .json).",
+            {"graph": (*_TABLES, ".edges")},
+        ),
+        Output(
+            "mask",
+            "255 on the kept parts of an image, and 0 elsewhere.",
+            {"image": _LOSSLESS},
+            style=("keep",),
+        ),
+        Output(
+            "cutout",
+            "The kept parts of an image, on transparency.",
+            {"image": _PICTURES},
+            style=("keep", "background"),
+        ),
+        Output(
+            "save_graph",
+            "An image's graph, as an edge list (.tsv .csv).",
+            {"image": (".tsv", ".csv", ".txt", ".edges")},
+            with_marks=False,
+        ),
+        Output(
+            "flow",
+            "Write a maximum flow, edge by edge (.tsv .csv .json).",
+            {"graph": _TABLES},
+            commands=("mincut",),
+            by_product="flow",
+        ),
+        Output(
+            "all",
+            "List the distinct minimum cuts by their smaller sides (.tsv .csv .json).",
+            {"graph": _TABLES},
+            commands=("karger", "karger-stein"),
+            by_product="all_cuts",
+        ),
+        Output(
+            "eigenvectors",
+            "Write the first six, as .npy or, for an image, as a picture.",
+            {"graph": (".npy",), "image": _PICTURES},
+            commands=("ncut",),
+            by_product="eigenvectors",
+        ),
+    ]
+}
+
+
+def flag(option: str) -> str:
+    return "--" + option.replace("_", "-")
+
+
+def suffix_of(path: str) -> str:
+    return os.path.splitext(path)[1].lower()
+
+
+def with_article(kind: str) -> str:
+    return "an image" if kind == "image" else "a graph"
+
+
+def check_path(name: str, path: str, kind: str, has_background: bool) -> None:
+    """Refuse a file name whose format cannot hold this output."""
+    check_suffix(flag(name), path, OUTPUTS[name].suffixes[kind], f" for {with_article(kind)}")
+    if "background" in OUTPUTS[name].style and suffix_of(path) in _LOSSY and not has_background:
+        raise UsageError(
+            f"JPEG has no transparency. Write {flag(name)} as .png, or add --background."
+        )
+
+
+def check_suffix(option: str, path: str, allowed: Sequence[str], context: str = "") -> None:
+    if suffix_of(path) not in allowed:
+        lossy = "a lossy format would change the values; " * (suffix_of(path) in _LOSSY)
+        raise UsageError(
+            f"{option} cannot write {path}: {lossy}the name must end in "
+            f"{', '.join(allowed)}{context}."
+        )
+
+
+def check_style(given: Sequence[str], names: Sequence[str]) -> None:
+    """Refuse an option of `Style` that none of these outputs uses."""
+    for option in given:
+        users = [output for output in OUTPUTS.values() if option in output.style]
+        if not any(output.name in names for output in users):
+            wanted = " or ".join(output.flag for output in users)
+            raise UsageError(f"{flag(option)} would be ignored without {wanted}.")

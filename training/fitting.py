@@ -1,0 +1,73 @@
+"""Fitting and saving the product's small models."""
+
+import json
+import re
+
+import numpy as np
+
+from graphcut_cli.core.arrays import Array
+from graphcut_cli.imaging.model import MODELS, Features, Model, stacked
+
+
+class Samples:
+    """Examples to fit on. The first ones decide which features the model takes."""
+
+    def __init__(self) -> None:
+        self.names: tuple[str, ...] = ()
+        self._rows: list[Array] = []
+
+    def add(self, features: Features, targets: Array, chosen: Array) -> None:
+        self.names = self.names or tuple(features)
+        columns = np.vstack([stacked(features, self.names)[:, chosen], targets[chosen]])
+        self._rows.append(columns.T.astype(np.float32))
+
+    def table(self) -> Array:
+        """A row per example: its features, and then its target."""
+        return np.vstack(self._rows)
+
+
+def fit(examples: Samples, rng: np.random.Generator, units: int, steps: int, decay: float) -> Model:
+    """Minimise cross-entropy with Adam."""
+    samples = examples.table()
+    features, targets = samples[:, :-1], samples[:, -1]
+    low, high = np.quantile(features[::7], [0.0005, 0.9995], axis=0)
+    mean, scale = features.mean(axis=0, dtype=float), features.std(axis=0, dtype=float)
+    inputs = np.ones_like(samples)
+    inputs[:, :-1] = (features.clip(low, high) - mean) / scale
+    layers = [rng.normal(0, 0.1, shape) for shape in [(units, samples.shape[1]), units + 1]]
+    hidden, output = layers
+    moments = [np.zeros((2, *layer.shape)) for layer in layers]
+    for step in range(steps):
+        batch = rng.integers(len(samples), size=1024)
+        rows = inputs[batch]
+        active = np.maximum(rows @ hidden.T, 0)
+        error = (1 / (1 + np.exp(-active @ output[:-1] - output[-1])) - targets[batch]) / len(batch)
+        slopes = (
+            (np.outer(error, output[:-1]) * (active > 0)).T @ rows,
+            np.append(error @ active, error.sum()),
+        )
+        for layer, slope, moment in zip(layers, slopes, moments, strict=True):
+            slope += decay * layer
+            moment[0] += 0.1 * (slope - moment[0])
+            moment[1] += 0.01 * (slope**2 - moment[1])
+            layer -= 0.005 * (1 - step / steps) * moment[0] / (np.sqrt(moment[1]) + 1e-8)
+    # Fold the standardisation into the weights.
+    hidden[:, :-1] /= scale
+    hidden[:, -1] -= hidden[:, :-1] @ mean
+    weights = (array.astype(np.float32) for array in (low, high, hidden, output))
+    return Model(examples.names, *weights)
+
+
+def save(name: str, model: Model) -> None:
+    rounded = np.vectorize(lambda value: float(f"{value:.4g}"))
+    document = {
+        "credit": "Fitted on the training photos of BSDS500 and the segmentations that people drew "
+        "for it: Arbeláez, Maire, Fowlkes and Malik, IEEE TPAMI 33(5), 2011.",
+        "made_by": "make fit",
+        "features": model.features,
+    } | {key: rounded(getattr(model, key)).tolist() for key in ("low", "high", "hidden", "output")}
+    text = json.dumps(document, indent=1, ensure_ascii=False)
+    # One row of weights to a line.
+    (MODELS / f"{name}.json").write_text(
+        re.sub(r"\s+(?=-?\d[\d.e+-]*,?\n)|(?<=\d)\s+(?=\])", " ", text) + "\n", "utf-8"
+    )
