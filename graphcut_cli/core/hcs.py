@@ -9,27 +9,28 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from graphcut_cli.core.adoption import adopt_singletons
 from graphcut_cli.core.arrays import Array, Ints
-from graphcut_cli.core.graph import Adjacency, Graph, renumber_kept
+from graphcut_cli.core.graph import Adjacency, Graph
+from graphcut_cli.core.light_cuts import split_at_light_cuts
 from graphcut_cli.core.mincut import lightest_cut
 from graphcut_cli.core.partition import Partition, largest_first
+from graphcut_cli.core.peeling import SET_ASIDE, Peeling
 from graphcut_cli.kernels.arcs import linked_components
-from graphcut_cli.kernels.dense import edges_in_triangles, peel
-from graphcut_cli.kernels.scan import scan_by_adjacency
+from graphcut_cli.kernels.dense import edges_in_triangles
 
 
 @dataclass(frozen=True)
 class Settings:
     peeled_share: float = 0.5  # of a piece's nodes, at most, before it is cut again
     peeled_nodes: int = 10  # a piece this small is peeled straight down to a cluster
-    halved_nodes: int = 200  # an even piece this large is halved, not eaten from one end
-    stalled_share: float = 0.9  # the search for light cuts ends when a scan leaves more nodes
+    halved_nodes: int = 200  # a larger even piece (with no denser core) is halved, not peeled
+    even_peeled_share: float = 0.25  # of the nodes of a smaller even piece
     adoption_rounds: int = 3
 
 
 SETTINGS = Settings()
-_NONE = np.int32(-1)  # appended to a map, so that node -1 maps to -1
-# Splits a subgraph: a piece number for each node, or -1 for a node that is set aside.
+# Splits a subgraph: a piece number for each node, or SET_ASIDE.
 Splitter = Callable[[Adjacency], Ints]
 
 
@@ -55,7 +56,7 @@ def highly_connected_clusters(
         left = (labels[nodes] == 0) & (rest.start[1:] > rest.start[:-1])
         nodes, rest = nodes[left], rest.within(left)
     for _ in range(SETTINGS.adoption_rounds if adopt else 0):
-        _adopt_singletons(whole, labels)
+        adopt_singletons(whole, labels)
     return Partition(largest_first(labels), count)
 
 
@@ -75,7 +76,7 @@ def _clusters(adjacency: Adjacency, split: Splitter) -> Iterator[Array]:
             continue
         count, component = linked_components(*piece, np.zeros(len(nodes)))
         if count > 1:
-            component[np.bincount(component)[component] < 3] = -1
+            component[np.bincount(component)[component] < 3] = SET_ASIDE
         stack += [
             (nodes[inner], part)
             for inner, part in piece.pieces(component if count > 1 else split(piece))
@@ -87,69 +88,29 @@ def _by_minimum_cut(piece: Adjacency) -> Ints:
 
 
 def _by_light_cuts_or_degree(piece: Adjacency) -> Ints:
-    order, degrees = peel(piece.start, piece.neighbor)
-    size, core = len(order), np.maximum.accumulate(degrees)
-    connected = np.flatnonzero(2 * degrees > np.arange(size, 0, -1))
-    pieces = np.zeros(size, np.int32)
-    if size <= SETTINGS.peeled_nodes and len(connected):
-        pieces[order[: connected[0]]] = -1
+    """Do the work of many minimum cuts in one split."""
+    peeling = Peeling.of(piece)
+    if piece.node_count <= SETTINGS.peeled_nodes and peeling.reaches_cluster:
+        return peeling.set_aside(peeling.steps_to_cluster)
+
+    pieces = split_at_light_cuts(piece, bound=peeling.least_degree)
+    if pieces.any():
         return pieces
-    if (cut := _cut_where_lighter(piece, int(degrees[0]))).any():
-        return cut
-    # The minimum cut is now around a node, as are most of the next: take many nodes at once.
-    rises = np.flatnonzero(core[1:] > core[:-1]) + 1
-    if len(rises):
-        taken = rises[max(int((rises <= SETTINGS.peeled_share * size).sum()) - 1, 0)]
+
+    # No cut was found lighter than the one around a node. The recursion would now take off one
+    # node after another, so take many at once.
+    return _by_degree(peeling)
+
+
+def _by_degree(peeling: Peeling) -> Ints:
+    """Set aside the nodes outside a denser core, or where there is none, break the piece up."""
+    size = peeling.node_count
+    steps_to_cores = peeling.steps_to_denser_cores()
+    if len(steps_to_cores):
+        within_share = steps_to_cores[steps_to_cores <= SETTINGS.peeled_share * size]
+        steps = within_share[-1] if len(within_share) else steps_to_cores[0]
     elif size > SETTINGS.halved_nodes:
-        pieces[order[: size // 2]] = 1
-        return pieces
+        return peeling.halves()
     else:
-        taken = size // 4 + 1
-    pieces[order[: min(taken, connected[0] if len(connected) else size)]] = -1
-    return pieces
-
-
-def _cut_where_lighter(piece: Adjacency, bound: int) -> Ints:
-    """Make many cuts lighter than `bound` at once. What no such cut parts is piece 0.
-
-    Nodes that no lighter cut can part are merged, and a merged node that is lighter is cut off.
-    """
-    result, cut_off = np.zeros(piece.node_count, np.int32), 0
-    merged = np.arange(piece.node_count, dtype=np.int32)
-    while piece.node_count > 1:
-        size = piece.node_count
-        group, count, *_ = scan_by_adjacency(*piece, 0, bound, 1, np.inf)
-        if count == 1:
-            break
-        piece, merged = piece.contract(group, count), np.append(group, _NONE)[merged]
-        is_light = piece.degrees() < bound
-        if is_light.any():
-            numbers = np.append(np.where(is_light, cut_off + np.cumsum(is_light), 0), 0)
-            result += numbers[merged]
-            cut_off += int(is_light.sum())
-            piece, merged = (
-                piece.within(~is_light),
-                np.append(renumber_kept(~is_light), _NONE)[merged],
-            )
-        if piece.node_count > SETTINGS.stalled_share * size:
-            break
-    return result
-
-
-def _adopt_singletons(adjacency: Adjacency, labels: Ints) -> None:
-    """A singleton joins the cluster with most of its neighbours, if no other has as many.
-
-    It stays out if more of its neighbours are singletons too.
-    """
-    tails, size = adjacency.tails(), int(labels.max()) + 1
-    arcs = labels[tails] == 0
-    keys, votes = np.unique(
-        tails[arcs].astype(np.int64) * size + labels[adjacency.neighbor[arcs]], return_counts=True
-    )
-    node, cluster = np.divmod(keys, size)
-    votes = 2 * votes - (cluster == 0)
-    most = np.zeros(len(labels), int)
-    np.maximum.at(most, node, votes)
-    leads = votes == most[node]
-    wins = leads & (np.bincount(node[leads], minlength=len(labels))[node] == 1)
-    labels[node[wins]] = cluster[wins]
+        steps = int(SETTINGS.even_peeled_share * size) + 1
+    return peeling.set_aside(min(steps, peeling.steps_to_cluster))

@@ -47,3 +47,12 @@ def test_adoption_needs_a_clear_majority():
     graph.add_edges_from([(10, 0), (10, 1), (10, 5), (11, 2), (11, 6)])
     assert clusters_of(graph) == [set(range(5)), set(range(5, 10))]
     assert clusters_of(graph, adopt=True) == [{*range(5), 10}, set(range(5, 10))]
+
+
+@pytest.mark.parametrize(("singletons", "is_adopted"), [(1, True), (2, False)])
+def test_a_cluster_wins_a_tie_with_singletons(singletons, is_adopted):
+    # K5 - 5 - singletons
+    graph = nx.lollipop_graph(5, 1)
+    graph.add_edges_from((5, 6 + leaf) for leaf in range(singletons))
+    (cluster,) = clusters_of(graph, adopt=True)
+    assert (5 in cluster) == is_adopted
