@@ -25,7 +25,7 @@ test-checked: .venv/with-test
 
 # The tests on public graphs and images, which the repository does not hold.
 test-data: .venv/built .venv/with-test
-	$(BIN)/pytest -q tests/public_data.py --data "$(DATA)"
+	$(BIN)/pytest -q tests/public_data.py tests/public_quality.py --data "$(DATA)"
 
 lint: .venv/with-lint .venv/with-test
 	$(BIN)/ruff check .
