@@ -7,14 +7,15 @@ from functools import wraps
 from typing import ParamSpec, TypeVar
 
 from graphcut_cli.feedback import InputError, Note, collect_notes, reason
+from graphcut_cli.files.graphs.options import FORMATS
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 
-_SPELLINGS = {
+# Whole phrases that Python says otherwise. Any other flag only loses its dashes.
+_PHRASES = {
     "mincut with --box or --auto": "cut_out",
-    "-k": "parts",
-    "--all": "all_cuts",
+    "--duplicates sum, max or min": 'duplicates="sum", "max" or "min"',
     "--directed": "directed=True",
     "--undirected": "directed=False",
     "--header": "header=True",
@@ -23,14 +24,17 @@ _SPELLINGS = {
     "--decimal-point": "decimal_comma=False",
     "--unweighted": "unweighted=True",
     "--largest-component": "largest_component=True",
-    "--duplicates sum, max or min": 'duplicates="sum", "max" or "min"',
 }
-_CHOICES = r"(?<=--format )[a-z]+\b(?<!must)|(?<=--graph )(?:pixels|regions)|(?<=--axes )[CZYX]+\b"
-# A user's own text is in quotes, and stays as it is.
-_QUOTED = r"(?<!\w)'[^']*'(?!\w)"
-_PHRASE = re.compile(
-    rf"{_QUOTED}|(?<![^\s(])(?:(?P<known>{'|'.join(_SPELLINGS)})(?![\w-])(?! must)"
-    r"|(?P<flag>--[a-z]+(?:-[a-z]+)*|-k)(?![\w-]|\.\w)(?: (?P<value>[A-Z]+\b|\d+\b))?)"
+_KEYWORDS = {"-k": "parts", "--all": "all_cuts"}
+_MENTION = re.compile(
+    rf"""
+    (?<!\w)'[^']*'(?!\w)  # a user's own text, which stays as it is
+    | (?<![^\s(])(?:
+        (?P<phrase>{"|".join(map(re.escape, _PHRASES))})(?![\w-]|\ must)
+        | (?P<flag>--[a-z]+(?:-[a-z]+)*|-k)(?![\w-]|\.\w)
+          (?:\ (?:(?P<text>{"|".join(FORMATS)}|pixels|[CZYX]{{2,4}})|(?P<number>[A-Z]+|\d+))\b)?
+    )""",
+    re.VERBOSE,
 )
 
 
@@ -45,16 +49,14 @@ class _MissingFile(_UnreadableFile, FileNotFoundError):
 def respelled(message: str) -> str:
     """`--max-ncut` becomes `max_ncut`, and `--graph pixels` becomes `graph="pixels"`."""
 
-    def keyword(match: re.Match[str]) -> str:
-        if match["known"]:
-            return _SPELLINGS[match["known"]]
-        if not match["flag"]:
-            return match[0]
-        name = _SPELLINGS.get(match["flag"], match["flag"][2:].replace("-", "_")).split("=")[0]
-        return f"{name}={match['value']}" if match["value"] else name
+    def in_python(mention: re.Match[str]) -> str:
+        if not (flag := mention["flag"]):
+            return _PHRASES.get(mention["phrase"], mention[0])
+        keyword = _KEYWORDS.get(flag, flag[2:].replace("-", "_"))
+        value = f'"{mention["text"]}"' if mention["text"] else mention["number"]
+        return f"{keyword}={value}" if value else keyword
 
-    with_choices = re.sub(_CHOICES, '\0"\\g<0>"', message)
-    return _PHRASE.sub(keyword, with_choices).replace(" \0", "=")
+    return _MENTION.sub(in_python, message)
 
 
 def public(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:

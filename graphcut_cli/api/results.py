@@ -192,6 +192,7 @@ def _checked(labels: object, shape: Shape) -> Ints:
     if given.shape != shape or given.dtype.kind not in "biu":
         raise InputError(f"labels must stay whole numbers, in the shape {shape}.")
     copy = np.array(given, np.int32 if given.dtype == np.int32 else np.int64, order="C")
-    if copy.min() < 0 or copy.max() > (most := max(copy.size, 65535)):
+    most = max(copy.size, 65535)
+    if copy.min() < 0 or copy.max() > most:
         raise InputError(f"labels must stay from 0 to {most:,}.")
     return copy.astype(np.int32, copy=False)

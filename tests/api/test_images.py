@@ -359,7 +359,7 @@ def test_a_volume_in_files_is_cut_as_by_the_command(graphcut):
 
 
 def test_segment_refuses_a_volume():
-    with pytest.raises(gc.InputError, match="channels"):
+    with pytest.raises(gc.InputError, match="16 pages"):
         gc.segment(ball()[0])
 
 

@@ -121,10 +121,10 @@ class _Weights:
 
     def finish(self, layout: Layout) -> Floats:
         if self.doubt:
-            mark = "comma" if self.point == "," else "point"
+            option = "--decimal-comma" if self.point == "," else "--decimal-point"
             raise InputError(
-                f"{self.doubt} may have a decimal {mark} or a thousands separator. "
-                f"Add --decimal-{mark}, or remove the separators."
+                f"{self.doubt} may have a decimal mark or a thousands separator. "
+                f"Add {option}, or remove the separators."
             )
         weight = joined(self.parts, float)
         self.parts.clear()

@@ -57,11 +57,11 @@ class FittedPrior(Prior):
     """A prior that a fitted model sharpens. The models know photos, not volumes."""
 
     model: ClassVar[str]
+    judge: Callable[[Features], Floats] | None = None  # stands in for a model that is being fitted
 
     def __init__(self, scene: Scene) -> None:
         super().__init__(scene)
         self.is_judged = len(scene.shape) == 2 and scene.has(UNKNOWN)
-        self.judge: Callable[[Features], Floats] = self._judge  # fitting puts its own here
 
     def features(self, evidence: Evidence) -> Features:
         raise NotImplementedError
@@ -70,12 +70,10 @@ class FittedPrior(Prior):
         odds = np.zeros_like(color_odds)
         if self.is_judged:
             evidence, features = self._evidence
-            verdict = self.judge(evidence.from_colors(color_odds) | features)
+            judge = self.judge or fitted(self.model).log_odds
+            verdict = judge(evidence.from_colors(color_odds) | features)
             odds[evidence.free] = SETTINGS.evidence_weight * verdict
         return odds
-
-    def _judge(self, features: Features) -> Floats:
-        return fitted(self.model).log_odds(features)
 
     @cached_property
     def _evidence(self) -> tuple[Evidence, Features]:
