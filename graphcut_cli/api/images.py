@@ -146,6 +146,8 @@ def _given(arguments: dict[str, Any]) -> dict[str, Any]:
         channel = options["channel"]
         is_one = isinstance(channel, int | np.integer)
         options["channel"] = listed("channel", [channel] if is_one else channel, "one or several")
+        if not options["channel"]:
+            raise UsageError("channel must name at least one.")
     if "range" in options:
         options["range"] = listed("range", options["range"], "(low, high)", count=2)
     return options

@@ -58,7 +58,7 @@ class _Cut:
             for name, output in OUTPUTS.items()
             if kind in output.suffixes and (output.with_marks or not has_marks)
         ]
-        paths = {name: os.fspath(path) for name, path in given.items()}
+        paths = {name: os.fspath(path) for name, path in given.items() if path is not None}
         check_style([name for name, value in vars(style).items() if value], list(paths))
         for name, path in paths.items():
             if name not in offered:
@@ -151,7 +151,10 @@ class ImageCut(_Cut):
     def cutout(
         self, keep: Sequence[int] | None = None, background: Sequence[int] | str | None = None
     ) -> Array:
-        """The kept parts as 8-bit RGBA, or as RGB on a background colour."""
+        """The kept parts as 8-bit RGBA, or as RGB on a background colour.
+
+        A volume keeps its own values and channels.
+        """
         return self._rendering(keep, background).cutout().samples
 
     @public

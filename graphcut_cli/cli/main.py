@@ -59,9 +59,7 @@ def _prepare_process() -> None:
     # Our own workers use the cores. One BLAS thread also starts faster, and rounds the same way.
     for library in ("OPENBLAS_NUM", "MKL_NUM", "OMP_NUM", "VECLIB_MAXIMUM"):
         os.environ[f"{library}_THREADS"] = "1"
-    # These are about metadata that we do not use, and letters that a drawing's font lacks.
-    warnings.filterwarnings("ignore", module="PIL|tifffile")
-    warnings.filterwarnings("ignore", "Glyph")
+    warnings.filterwarnings("ignore", "Glyph")  # a letter that a drawing's font lacks
 
 
 def main(arguments: list[str] | None = None) -> int:

@@ -5,7 +5,7 @@ import os
 import sys
 import time
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from contextlib import closing
 from dataclasses import dataclass, fields, replace
 from functools import partial
@@ -15,9 +15,15 @@ from graphcut_cli.batch.inputs import find_sources
 from graphcut_cli.batch.job import Outcome, run_job
 from graphcut_cli.batch.plan import as_output_path, check_plan, kinds_of
 from graphcut_cli.batch.report import reporting
-from graphcut_cli.batch.request import Request
+from graphcut_cli.batch.request import Request, Source
 from graphcut_cli.cli.command import typed_options
-from graphcut_cli.cli.terminal import complain, print_result, progress_bar, tell
+from graphcut_cli.cli.terminal import (
+    complain,
+    mute_image_libraries,
+    print_result,
+    progress_bar,
+    tell,
+)
 from graphcut_cli.feedback import UsageError, collect_notes, counted, follow_progress, printable
 from graphcut_cli.files.numbers import format_number
 from graphcut_cli.methods.method import Method
@@ -68,10 +74,16 @@ def _refuse_ignored(request: Request, kinds: Collection[str]) -> None:
             raise UsageError(f"{typed} would be ignored, as it does not go with {inputs}.")
 
 
+def _prepare(request: Request, sources: Sequence[Source], settings: Run) -> None:
+    check_plan(request, sources, settings.report)
+    _refuse_ignored(request, kinds := kinds_of(sources))
+    if "image" in kinds:
+        mute_image_libraries()
+
+
 def _run_one(request: Request, settings: Run) -> int:
     [source] = find_sources(settings.inputs, request, settings.report, lambda path: False)
-    check_plan(request, [source], settings.report)
-    _refuse_ignored(request, kinds_of([source]))
+    _prepare(request, [source], settings)
     with reporting(settings.report, request.method.details) as add_to_report:
         with progress_bar("trials", settings.quiet) as advance, follow_progress(advance):
             outcome = run_job(request, source)
@@ -100,8 +112,7 @@ def _run_batch(request: Request, settings: Run, with_path: bool) -> int:
         raise UsageError("--resume needs an output or --report, beside which the journal is kept.")
     with collect_notes() as notes:
         sources = find_sources(settings.inputs, request, settings.report, journal.wrote)
-    check_plan(request, sources, settings.report)
-    _refuse_ignored(request, kinds_of(sources))
+    _prepare(request, sources, settings)
     for message in [] if settings.quiet else notes:
         tell(message)
 

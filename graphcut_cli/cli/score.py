@@ -3,7 +3,7 @@
 import click
 
 from graphcut_cli.cli.command import Command
-from graphcut_cli.cli.terminal import complain, print_result
+from graphcut_cli.cli.terminal import complain, mute_image_libraries, print_result
 from graphcut_cli.feedback import printable
 
 
@@ -46,6 +46,7 @@ def score(
 
     from graphcut_cli.batch.scoring import score_paths
 
+    mute_image_libraries()
     failed = False
     for record in score_paths(result, truth, kind, jobs):
         numbers = {name: value for name, value in record.items() if isinstance(value, float)}

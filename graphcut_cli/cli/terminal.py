@@ -19,6 +19,15 @@ def complain(message: str) -> None:
     print(prefix, printable(message), file=sys.stderr)
 
 
+def mute_image_libraries() -> None:
+    """They report what they work around in a file. Only runs on images pay for this import."""
+    import logging
+    import warnings
+
+    logging.getLogger("tifffile").disabled = True
+    warnings.filterwarnings("ignore", module="PIL|tifffile")
+
+
 def _is_colorful() -> bool:
     return (
         sys.stderr.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"

@@ -7,7 +7,7 @@ from graphcut_cli.checks import require_number, require_switch
 from graphcut_cli.core.graph import Graph
 from graphcut_cli.core.hcs import highly_connected_clusters
 from graphcut_cli.core.partition import Partition
-from graphcut_cli.feedback import note
+from graphcut_cli.feedback import UsageError, note
 from graphcut_cli.methods.method import Method
 
 if TYPE_CHECKING:
@@ -38,6 +38,8 @@ class HighlyConnected(Method):
 
     def segment(self, built: "ImageGraph") -> "Segments":
         least = built.edge_affinity if self.min_weight is None else self.min_weight
+        if least > 1:
+            raise UsageError(f"--min-weight must be at most 1 for an image, not {least}.")
         graph = built.graph.with_edges(built.affinity >= least)
         labels = highly_connected_clusters(graph, plain=self.plain).labels
         if self.adopt:

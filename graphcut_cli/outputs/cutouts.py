@@ -46,7 +46,8 @@ def sample_cutout(image: Image, mask: Mask, background: Sequence[int] | None) ->
         if image.opacity is not None:
             partial = mask & (image.opacity < 255)
             alpha[partial] = image.opacity[partial] / 255 * full
-        kept = np.dstack([np.where(mask[..., None], samples, samples.dtype.type(0)), alpha])
+        kept = np.where(mask[..., None], samples, samples.dtype.type(0))
+        kept = np.concatenate([kept, alpha[..., None]], axis=-1)
     else:
         is_grey = len(set(background)) == 1
         if not is_grey and image.channel_count not in (1, 3):

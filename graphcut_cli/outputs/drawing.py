@@ -15,7 +15,6 @@ from graphcut_cli.kernels.hierarchy import shorten_paths
 from graphcut_cli.outputs.palette import part_colors
 
 MAX_NODES, MAX_EDGES = 1000, 50_000
-# matplotlib has only global settings, and two threads would restore each other's.
 _SETTINGS_LOCK = threading.Lock()
 
 
@@ -30,7 +29,6 @@ def check_drawable(graph: Graph) -> None:
 def draw_graph(
     file: BinaryIO, suffix: str, graph: Graph, names: Sequence[Any], partition: Partition
 ) -> None:
-    import matplotlib
     from matplotlib.collections import LineCollection
     from matplotlib.figure import Figure
 
@@ -100,12 +98,25 @@ def draw_graph(
     )
     parts, cut_edges = counted(int(labels.max()), "part"), counted(int(is_cut.sum()), "cut edge")
     figure.suptitle(f"{parts}, {cut_edges} (dashed), value {value}")
-    # Names stay text in SVG, and no date or random id makes two runs differ.
-    settings: Any = {"svg.fonttype": "none", "svg.hashsalt": "graphcut"}
-    with _SETTINGS_LOCK, matplotlib.rc_context(settings):
-        figure.savefig(
-            file, format=suffix[1:], metadata={"Date": None} if suffix == ".svg" else None
-        )
+    if suffix == ".svg":
+        _save_svg(figure, file)
+    else:
+        figure.savefig(file, format=suffix[1:])
+
+
+def _save_svg(figure: Any, file: BinaryIO) -> None:
+    """Names stay text, and no date or random id makes two runs differ."""
+    import matplotlib
+
+    # matplotlib has only global settings for this. `rc_context` would also undo another thread's.
+    wanted: Any = {"svg.fonttype": "none", "svg.hashsalt": "graphcut"}
+    with _SETTINGS_LOCK:
+        before = {name: matplotlib.rcParams[name] for name in wanted}
+        matplotlib.rcParams.update(wanted)
+        try:
+            figure.savefig(file, format="svg", metadata={"Date": None})
+        finally:
+            matplotlib.rcParams.update(before)
 
 
 def _layout(graph: Graph, labels: Ints) -> Floats:

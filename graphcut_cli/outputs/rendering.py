@@ -40,16 +40,12 @@ class Rendering:
     def cutout(self, own_values: bool = False) -> Raster:
         """`own_values` keeps the file's samples, where the 8-bit picture does not hold them."""
         image, background = self.result.image, self.style.background
-        self._require_flat("--cutout")
         is_picture = image.samples.itemsize == 1 and image.channel_count in (1, 3)
-        if own_values and not (is_picture and image.window is None):
+        if image.is_volume or (own_values and not (is_picture and image.window is None)):
             return sample_cutout(image, self.mask, background)
         return picture_cutout(image, self.mask, background, soft=isinstance(self.result, Objects))
 
     def overlay(self) -> Bytes:
-        self._require_flat("--overlay")
-        return overlay(self.result.image, self.result.labels)
-
-    def _require_flat(self, option: str) -> None:
         if self.result.image.is_volume:
-            raise InputError(f"{option} is not for volumes. Use --labels or --mask.")
+            raise InputError("--overlay is not for volumes. Use --labels, --mask or --cutout.")
+        return overlay(self.result.image, self.result.labels)

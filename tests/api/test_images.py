@@ -341,9 +341,9 @@ def test_a_volume_is_cut_from_marks_on_one_plane():
     volume, inside, scribbles = ball()
     result = gc.cut_out(volume, scribbles=scribbles)
     assert result.labels.shape == volume.shape and overlap(result.mask(), inside) > 0.95
-    for picture in (result.cutout, result.overlay):
-        with pytest.raises(gc.InputError, match="volumes"):
-            picture()
+    assert np.array_equal(result.cutout()[..., 0], volume * result.mask())
+    with pytest.raises(gc.InputError, match="volumes"):
+        result.overlay()
 
 
 def test_a_volume_in_files_is_cut_as_by_the_command(graphcut):

@@ -92,3 +92,22 @@ def test_a_volume_of_several_channels(graphcut):
 def test_a_true_alpha_in_an_array_still_hides():
     rgba = np.dstack([PIXELS] * 3 + [np.uint8(255) * INSIDE])
     assert np.array_equal(gc.segment(rgba).labels > 0, INSIDE)
+
+
+@pytest.mark.parametrize("options", [{"imagej": True}, {"ome": True}, {}])
+def test_a_stack_that_tifffile_calls_channels_is_still_a_volume(graphcut, options):
+    marks = np.zeros((6, *INSIDE.shape), np.uint8)
+    marks[:, 27, 25:40], marks[:, 57] = 1, 2
+    tifffile.imwrite("v.tif", np.array([PIXELS] * 6), **options)
+    tifffile.imwrite("s.tif", marks, **options)
+    assert graphcut("mincut", "v.tif", "--scribbles", "s.tif", "--cutout", "c.tif").status == 0
+    values, alpha = first(tifffile.imread("c.tif"))
+    assert overlap(alpha > 0, np.array([INSIDE] * 6)) > 0.95
+    assert np.array_equal(values, PIXELS * (alpha > 0))
+    assert np.array_equal(gc.segment("v.tif", page=2).labels, gc.segment(PIXELS).labels)
+    assert gc.cut_out("v.tif", box=(10, 5, 55, 50), axes="ZYX").labels.shape == marks.shape
+
+
+def test_a_bare_tiff_is_read_as_its_array(tmp_path):
+    tifffile.imwrite(tmp_path / "v.tif", volume := np.array([channels(2, 1)] * 6))
+    assert np.array_equal(read_image(tmp_path / "v.tif", stack=True).samples, volume)

@@ -37,5 +37,7 @@ class GraphOptions:
             object.__setattr__(self, "weight", str(self.weight))
         if not isinstance(self.weight, str | None):
             raise UsageError(f"--weight must be a name or a number, not {self.weight!r}.")
+        if self.decimal_comma is not None and self.unweighted:
+            raise UsageError("the decimal mark would be ignored, as --unweighted reads no weights.")
         if self.weight is not None and self.unweighted:
             raise UsageError("--weight and --unweighted contradict each other. Choose one.")

@@ -23,7 +23,8 @@ def from_array(array: Array, options: ImageOptions, stack: bool) -> Raster:
         raise InputError(f"an array of {array.dtype} is not an image.")
     samples = in_standard_order(array, axes_of(array.shape, options.axes, stack))
     if options.page or not stack or len(samples) == 1:
-        samples = samples[page_index(options.page, len(samples), IF_CHANNELS)]
+        advice = "" if options.axes else IF_CHANNELS
+        samples = samples[page_index(options.page, len(samples), advice)]
     check_samples(samples.shape)
     valid = None
     if np.ma.is_masked(samples):
@@ -48,13 +49,17 @@ def axes_of(shape: Shape, given: str | None, stack: bool) -> str:
         return given.upper()
     if len(shape) == 2:
         return "YX"
-    *_, rows, columns, last = shape
-    is_short = last <= min(rows // 2, columns // 2, GUESSED_CHANNELS)
     if len(shape) == 3:
-        return "YXC" if last <= PICTURE_CHANNELS or (is_short and not stack) else "ZYX"
-    if last <= PICTURE_CHANNELS or is_short:
+        is_picture = shape[-1] <= PICTURE_CHANNELS
+        return "YXC" if is_picture or (ends_with_channels(shape) and not stack) else "ZYX"
+    if ends_with_channels(shape):
         return "ZYXC"
     raise InputError(f"the shape {shape} does not show its channels. Name them, as in --axes ZCYX.")
+
+
+def ends_with_channels(shape: Shape) -> bool:
+    *_, rows, columns, last = shape
+    return last <= max(PICTURE_CHANNELS, min(rows // 2, columns // 2, GUESSED_CHANNELS))
 
 
 def in_standard_order(array: Array, axes: str) -> Array:

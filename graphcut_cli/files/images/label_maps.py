@@ -6,6 +6,7 @@ import numpy as np
 
 from graphcut_cli.core.arrays import Array
 from graphcut_cli.feedback import InputError, blamed_on_file
+from graphcut_cli.files.images.raster import check_size
 from graphcut_cli.files.images.reader import AS_SAVED, ImageSource, read_raster
 from graphcut_cli.files.kinds import split_suffix
 
@@ -37,6 +38,7 @@ def _checked(source: object) -> Array:
         labels = np.asarray(source)
     if labels.dtype.kind not in "biuf" or not (labels.ndim and labels.size):
         raise InputError("this array is not a label map.")
+    check_size(labels.shape)
     return labels
 
 

@@ -1,6 +1,5 @@
 """TIFF, as tifffile's series describe it: pages, planes and channels, of any depth."""
 
-import logging
 import math
 from dataclasses import replace
 from typing import Any, BinaryIO
@@ -11,14 +10,17 @@ from tifffile import COMPRESSION, EXTRASAMPLE, PHOTOMETRIC
 
 from graphcut_cli.core.arrays import Array, Bytes
 from graphcut_cli.feedback import InputError
-from graphcut_cli.files.images.arrays import IF_CHANNELS, axes_of, check_samples, in_standard_order
+from graphcut_cli.files.images.arrays import (
+    IF_CHANNELS,
+    axes_of,
+    check_samples,
+    ends_with_channels,
+    in_standard_order,
+)
 from graphcut_cli.files.images.options import ImageOptions
 from graphcut_cli.files.images.pictures import from_pillow
 from graphcut_cli.files.images.raster import ORIENTATION, Raster, page_index
 from graphcut_cli.files.images.tiff_metadata import metadata_of, no_data_of
-
-# tifffile logs what it works around. With no handler at all, Python would print that.
-logging.getLogger("tifffile").addHandler(logging.NullHandler())
 
 _ALPHAS = (EXTRASAMPLE.ASSOCALPHA, EXTRASAMPLE.UNASSALPHA)
 _FAXES = (COMPRESSION.CCITTRLE, COMPRESSION.CCITT_T4, COMPRESSION.CCITT_T6)
@@ -27,14 +29,14 @@ _CONVERTED = (PHOTOMETRIC.SEPARATED, PHOTOMETRIC.CIELAB, PHOTOMETRIC.YCBCR)
 
 def read_tiff(path: str, options: ImageOptions, stack: bool) -> Raster:
     with tifffile.TiffFile(path) as file:
-        blocks = [_Block(source, options.axes, stack) for source in _sources(file, options)]
+        blocks = [_Block(source, options, stack) for source in _sources(file, options)]
         counts = [block.plane_count for block in blocks]
         if not blocks:
             raise InputError("the TIFF is damaged, or holds no image.")
         if stack and options.page is None and sum(counts) > 1:
             block, raster = blocks[0], _volume(blocks)
         else:
-            advice = IF_CHANNELS if counts[0] > 1 and blocks[0].is_bare else ""
+            advice = IF_CHANNELS if counts[0] > 1 and blocks[0].is_bare and not options.axes else ""
             plane = page_index(options.page, sum(counts), advice)
             index = int(np.searchsorted(np.cumsum(counts), plane, "right"))
             block = blocks[index]
@@ -79,17 +81,14 @@ def _volume(blocks: list["_Block"]) -> Raster:
 class _Block:
     """A series or a page: planes of one size and kind."""
 
-    def __init__(self, source: Any, given_axes: str | None, stack: bool) -> None:
+    def __init__(self, source: Any, options: ImageOptions, stack: bool) -> None:
         self.source, self.page = source, source.keyframe
         # tifffile stores an array of unnamed axes as a picture if it can, or else as pages.
         described = self.page.shaped_description or ""
         self.is_bare = bool(described) and '"axes"' not in described
-        is_misnamed = "Q" in source.axes or (stack and source.axes == "SYX")
-        is_renamed = given_axes is not None or (self.is_bare and is_misnamed and source.ndim == 3)
-        self.axes: str = source.axes.replace("S", "C")
-        if is_renamed:
-            self.axes = axes_of(source.shape, given_axes, stack)
-        self.is_picture = not is_renamed or self.axes.find("C") == source.axes.find("S") >= 0
+        self.axes = _axes(source, self.is_bare, options, stack)
+        # Whether the channels are those of the stored picture, whose tags then describe them.
+        self.is_picture = self.axes.rfind("C") == source.axes.find("S") >= 0
         sizes = list(zip(self.axes, source.shape, strict=True))
         self.plane_axes = [axis for axis, size in sizes if axis not in "YXC" and size > 1]
         self.plane_count = math.prod(size for axis, size in sizes if axis not in "YXC")
@@ -154,6 +153,19 @@ class _Block:
             has_alpha=None if has_alpha and self.is_bare else has_alpha,
             window=(0, white) if white and white < 255 else None,
         )
+
+
+def _axes(source: Any, is_bare: bool, options: ImageOptions, stack: bool) -> str:
+    """As the file names them, except where tifffile only made names up when it wrote an array."""
+    axes, shape = source.axes, source.shape
+    is_array = is_bare and ("Q" in axes or (stack and axes == "SYX"))
+    is_guessable = len(shape) == 3 or (len(shape) == 4 and ends_with_channels(shape))
+    if options.axes or (is_array and is_guessable):
+        return axes_of(shape, options.axes, stack)
+    # An ImageJ or OME stack is written as channels, unless tifffile is told otherwise.
+    if axes in ("CYX", "CYXS") and (stack or options.page):
+        axes = axes.replace("C", "Z")
+    return axes.replace("S", "C")
 
 
 def _whole(page: Any) -> Any:

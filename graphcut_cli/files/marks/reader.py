@@ -36,7 +36,6 @@ def read_marked_image(
         if given is not None:
             with _named(kind, given):
                 layers[kind] = read_raster(given, AS_SAVED, stack=True)
-    # An array is in memory already, so with no layers to tell, it is taken as it looks.
     stack = (
         any(layer.is_stack for layer in layers.values()) if layers else _is_volume(source, options)
     )
@@ -85,7 +84,10 @@ def _read_box_file(path: str) -> Corners:
 
 
 def _is_volume(source: ImageSource, options: ImageOptions) -> bool:
-    return isinstance(source, np.ndarray) and "Z" in axes_of(source.shape, options.axes, False)
+    """With no layer to tell. A file's pages may be unrelated pictures, so it needs `axes`."""
+    if options.axes:
+        return "Z" in options.axes.upper()
+    return isinstance(source, np.ndarray) and "Z" in axes_of(source.shape, None, stack=False)
 
 
 def _check_size(kind: str, found: Shape, wanted: Shape) -> None:
