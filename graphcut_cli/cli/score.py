@@ -39,7 +39,8 @@ def score(
 
     Label maps get covering and PRI (higher is better) and VI (lower is better); their truth may
     be a BSDS500 .mat file. Masks get IoU and error, the share of wrong pixels; grey (128) in the
-    truth is not scored. Folders are matched by name, and end with the mean.
+    truth is not scored, nor is 255 among class numbers. Folders are matched by name, and end with
+    the mean.
     """
     import json
     import os

@@ -8,7 +8,9 @@ import numpy as np
 from graphcut_cli.core.arrays import Array, Mask
 from graphcut_cli.feedback import InputError
 
-NOT_SCORED = 128
+NOT_SCORED = 128  # in a mask of 0 and 255
+VOID = 255  # in a map of classes, as Pascal VOC and Cityscapes have it
+MAX_CLASS = 40  # with higher labels beside it, 255 is one more shade of grey
 
 
 class RegionScores(NamedTuple):
@@ -38,8 +40,17 @@ def compare(result: Array, truths: Sequence[Array], kind: str | None) -> RegionS
 def _is_mask(truth: Array, result: Array) -> bool:
     if not ((result == 0) | (result == result.max())).all():
         return False
+    truth = _without_void(truth, truth)
     top = truth.max()
     return bool(((truth == 0) | (truth == top) | (truth == NOT_SCORED)).all())
+
+
+def _without_void(values: Array, truth: Array) -> Array:
+    """The values at the pixels that the truth has a class for."""
+    if truth.max() != VOID:
+        return values
+    has_class = truth != VOID
+    return values[has_class] if 0 < truth.max(where=has_class, initial=0) <= MAX_CLASS else values
 
 
 def region_scores(labels: Array, truths: Sequence[Array]) -> RegionScores:
@@ -57,6 +68,7 @@ def pool_region_scores(scores: Sequence[RegionScores], weights: Sequence[int]) -
 
 def mask_scores(found: Mask, truth: Array) -> MaskScores:
     """Intersection over union, and the share of pixels that are wrong."""
+    found, truth = _without_void(found, truth), _without_void(truth, truth)
     scored = truth != NOT_SCORED if truth.max() > NOT_SCORED else np.ones(truth.shape, bool)
     found, wanted = found & scored, (truth > 0) & scored
     union, wrong = int(np.count_nonzero(found | wanted)), int(np.count_nonzero(found != wanted))
@@ -64,7 +76,8 @@ def mask_scores(found: Mask, truth: Array) -> MaskScores:
 
 
 def _compare(labels: Array, truth: Array) -> tuple[Array, Array, Array]:
-    labels, truth, total = labels.ravel(), truth.ravel(), labels.size
+    labels, truth = _without_void(labels, truth).ravel(), _without_void(truth, truth).ravel()
+    total = labels.size
     # Label maps are long runs of one pair, and far fewer runs than pixels are quick to sort.
     runs = np.flatnonzero(np.r_[True, (labels[1:] != labels[:-1]) | (truth[1:] != truth[:-1])])
     lengths = np.diff(runs, append=total)

@@ -17,7 +17,8 @@ class Settings:
     tail: float = 0.005  # of the values at each end, which may be outliers
     padding_gap: float = 0.5  # a tail this far from the rest, in the rest's spans, is padding
     reach: float = 0.5  # how far past the bulk of the values the window goes, in its spans,
-    noise_reach: float = 16  # or in deviations of the noise, so that a few bright spots stand out
+    noise_reach: float = 24  # or in deviations of the noise, so that what lies beyond stands out
+    solid_side: int = 4  # of a block of pixels that is too large to be a camera's fault
     damped_span: float = 48  # the least window of one channel among several, in those deviations
 
 
@@ -43,6 +44,9 @@ def to_bytes(
     least, most = float(measured.min()), float(measured.max())
     values, noise = _values_and_noise(measured)
     low, high = _robust_window(values, noise, least, most)
+    if low > least or high < most:
+        solid_low, solid_high = _solid_range(samples, valid)
+        low, high = min(low, solid_low), max(high, solid_high)
     least_span = SETTINGS.damped_span * noise * damp_noise
     if least >= 0 and most < 2**16:
         is_fraction = samples.dtype.kind == "f" and most <= 1
@@ -71,6 +75,28 @@ def _robust_window(values: Floats, noise: float, least: float, most: float) -> W
     low, high = _bulk(values)
     reach = max(SETTINGS.reach * (high - low), SETTINGS.noise_reach * noise)
     return (max(least, low - reach), min(most, high + reach)) if reach else (least, most)
+
+
+def _solid_range(samples: Array, valid: Mask | None) -> Window:
+    """The values that whole blocks reach: sparse cells do, and hot pixels do not.
+
+    A block of one value says nothing, as it may be padding.
+    """
+    lows, highs = (_per_block(reduce, samples) for reduce in (np.minimum, np.maximum))
+    is_measured = lows < highs
+    if valid is not None:
+        is_measured &= _per_block(np.logical_and, valid[..., None])
+    if not is_measured.any():
+        return np.inf, -np.inf
+    return float(highs[is_measured].min()), float(lows[is_measured].max())
+
+
+def _per_block(reduce: np.ufunc, samples: Array) -> Array:
+    side = SETTINGS.solid_side
+    rows, columns = (size // side for size in samples.shape[-3:-1])
+    whole = samples[..., : rows * side, : columns * side, :]
+    bands = reduce.reduce([whole[..., row::side, :, :] for row in range(side)])
+    return reduce.reduce([bands[..., column::side, :] for column in range(side)])
 
 
 def _bulk(ordered: Floats) -> Window:

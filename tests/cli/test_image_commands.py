@@ -133,3 +133,12 @@ def test_a_clean_square_is_two_segments_to_the_pixel(graphcut, size):
     square[size // 2 : -size // 2, size:-size] = True
     graphcut("ncut", save("a.png", square * np.uint8(200)), "-o", "l.png")
     assert np.array_equal(pixels_of("l.png"), 1 + square)
+
+
+@pytest.mark.parametrize(("middle", "is_kept"), [((235, 235, 230), False), ((240, 200, 60), True)])
+def test_the_middle_of_a_ring_is_kept_unless_it_is_background(graphcut, middle, is_kept):
+    picture = PIL.Image.new("RGB", (300, 300), (235, 235, 230))
+    PIL.ImageDraw.Draw(picture).ellipse((40, 40, 260, 260), middle, "navy", 40)
+    noisy = np.asarray(picture) + np.random.default_rng(0).normal(0, 4, (300, 300, 3))
+    graphcut("ncut", save("a.png", noisy.clip(0, 255).astype(np.uint8)), "--mask", "m.png")
+    assert pixels_of("m.png")[150, [5, 60, 150]].tolist() == [0, 255, 255 * is_kept]

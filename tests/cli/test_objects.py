@@ -173,3 +173,27 @@ def test_bad_marks_are_named(graphcut, options, words, status):
     assert graphcut("mincut", CASES / "disc_gray8.png", *options.split()).is_refusal(
         words, status=status
     )
+
+
+def test_labelme_s_colours_without_their_indices_are_refused(graphcut, scene):
+    save("s.png", np.array([(0, 0, 0), (128, 0, 0), (0, 128, 0)], np.uint8)[scene[1]])
+    assert graphcut("mincut", "disc.png", "--scribbles", "s.png").is_refusal("labelme")
+
+
+@pytest.mark.parametrize("color", ["black", "white", "photo"])
+def test_a_trimap_may_be_the_alpha_channel(graphcut, scene, color):
+    trimap = np.zeros((300, 400), np.uint8)
+    trimap[40:230, 60:260], trimap[110:160, 130:190] = 128, 255
+    expected = mask_from(graphcut, "disc.png", "--trimap", save("t.png", trimap))
+    grey = {"black": trimap * 0, "white": trimap | 255, "photo": pixels_of("disc.png")}[color]
+    layer = save("a.png", np.dstack([grey] * 3 + [trimap]))
+    assert np.array_equal(mask_from(graphcut, "disc.png", "--trimap", layer), expected)
+
+
+def test_an_object_that_fills_the_frame_is_kept(graphcut):
+    path, strokes = save("a.png", np.full((30, 40), 90, np.uint8)), np.ones((30, 40), np.uint8)
+    assert mask_from(
+        graphcut, path, "--box", "0,0,40,30", "--scribbles", save("s.png", strokes)
+    ).all()
+    graphcut("ncut", path, "--mask", "m.png")
+    assert pixels_of("m.png").all()

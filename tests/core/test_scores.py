@@ -3,7 +3,7 @@ from itertools import combinations
 import numpy as np
 import pytest
 
-from graphcut_cli.core.scores import mask_scores, region_scores
+from graphcut_cli.core.scores import compare, mask_scores, region_scores
 
 
 def test_region_scores_follow_their_definitions():
@@ -31,3 +31,9 @@ def test_region_scores_follow_their_definitions():
 def test_grey_truth_is_not_scored():
     found, truth = np.array([1, 1, 1, 0, 0], bool), np.array([255, 128, 0, 255, 0])
     assert mask_scores(found, truth) == pytest.approx((1 / 3, 2 / 4))
+
+
+def test_void_among_classes_is_not_scored():
+    found, truth = np.array([1, 1, 0, 0, 1]), np.array([15, 255, 255, 0, 0])
+    assert compare(found, [truth], None) == pytest.approx((1 / 2, 1 / 3))
+    assert region_scores(np.array([1, 1, 2, 2]), [np.array([1, 255, 2, 2])]) == (1, 1, 0)

@@ -14,6 +14,7 @@ _GEOREFERENCE = (33550, 33922, 34264, 34735, 34736, 34737, 50844)
 _NO_DATA = 42113
 _PER_INCH = {RESUNIT.INCH: 1, RESUNIT.CENTIMETER: 2.54}
 _IN_MICRONS = {"nm": 1e-3, "Å": 1e-4, "µm": 1.0, "mm": 1e3, "cm": 1e4, "m": 1e6}
+_OME_UNITS = {"um": "µm", "micron": "µm", "microns": "µm", r"\u00B5m": "µm", "inch": "in"}
 
 
 def metadata_of(file: tifffile.TiffFile, page: Any) -> Metadata:
@@ -41,18 +42,21 @@ def writing_options(metadata: Metadata, samples: Array, axes: str) -> dict[str, 
         options |= {"resolution": metadata.dpi, "resolutionunit": RESUNIT.INCH}
     if (spacing := metadata.spacing) is None:
         return options
-    if spacing.convention == "imagej":
+    fits_imagej = "S" not in axes and samples.dtype.char in "BHhf"
+    if spacing.convention == "imagej" and fits_imagej:
         options["resolution"] = 1 / spacing.column, 1 / spacing.row
         options["resolutionunit"] = RESUNIT.NONE
         options["metadata"]["unit"] = spacing.unit
         if spacing.plane:
             options["metadata"]["spacing"] = spacing.plane
-        # What ImageJ's own format cannot hold keeps the same entries in tifffile's description.
-        return options | {"imagej": "S" not in axes and samples.dtype.char in "BHhf"}
+        return options | {"imagej": True}
+    unit = _OME_UNITS.get(spacing.unit, spacing.unit if spacing.unit in _IN_MICRONS else "pixel")
     for axis, size in zip("XYZ", spacing[:3], strict=True):
         if size:
             options["metadata"][f"PhysicalSize{axis}"] = size
-            options["metadata"][f"PhysicalSize{axis}Unit"] = spacing.unit
+            options["metadata"][f"PhysicalSize{axis}Unit"] = (
+                spacing.unit if spacing.convention == "ome" else unit
+            )
     # A random identifier would make two runs differ.
     options["metadata"]["UUID"] = "00000000-0000-0000-0000-000000000000"
     return options | {"ome": True}
@@ -71,7 +75,7 @@ def _count_and_value(tag: Any) -> tuple[int, Any]:
 
 
 def _imagej_spacing(file: tifffile.TiffFile, across: float, down: float) -> Spacing | None:
-    stated = file.imagej_metadata or next(iter(file.shaped_metadata or ()), {})
+    stated = file.imagej_metadata or {}
     if "unit" not in stated and "spacing" not in stated:
         return None
     plane = stated.get("spacing")
