@@ -1,6 +1,5 @@
 """The minimum cut between sources and sinks, by maximum flow in exact integers."""
 
-import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -8,6 +7,7 @@ import numpy as np
 from graphcut_cli.core.arrays import Array, Floats, Ints, Mask
 from graphcut_cli.core.graph import Graph
 from graphcut_cli.core.partition import Partition
+from graphcut_cli.core.scaling import scaled_to_whole
 from graphcut_cli.kernels.edges import number_pairs
 from graphcut_cli.kernels.pseudoflow import Pseudoflow
 from graphcut_cli.kernels.residual import fill_capacities, pair_arcs, spread
@@ -32,18 +32,21 @@ def source_sink_cut(
             break
         # Edges far heavier than the cut took up the digits. They are in no minimum cut.
         weight = np.minimum(weight, 2 * value)
-    return Partition(labels, value, flow=network.edge_flows() / scale if with_flow else None)
+    if not with_flow:
+        return Partition(labels, value)
+    flow = network.edge_flows() / scale
+    if (np.abs(flow) > weight).any():
+        # An edge under one unit counted as one, to keep it out of the cut. It cannot carry that.
+        capacity[capacity / scale > weight] = 0
+        flow = _Network(graph, capacity, sources, sinks).edge_flows() / scale
+    return Partition(labels, value, flow=flow)
 
 
 def _as_integers(weight: Floats, whole: bool) -> tuple[Array, float, bool]:
-    """Scale by a power of ten if that is exact, so that 0.1 + 0.2 ties with 0.3."""
     if whole:
         return weight.astype(np.int64), 1, True
-    room = 2.0 ** min(_TOTAL_BITS - math.frexp(weight.sum())[1], 1023)
-    for scale in (10.0**digits for digits in range(1, 23) if 10.0**digits <= room):
-        if all((np.rint(part * scale) / scale == part).all() for part in (weight[:99], weight)):
-            return np.rint(weight * scale).astype(np.int64), scale, True
-    return np.ceil(weight * room).astype(np.int64), room, False
+    capacity, scale, exact = scaled_to_whole(weight, weight.sum(), _TOTAL_BITS)
+    return capacity.astype(np.int64), scale, exact
 
 
 class _Network:

@@ -2,14 +2,13 @@
 
 import json
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, BinaryIO
 
 import numpy as np
 
 from graphcut_cli.core.arrays import Array
-from graphcut_cli.files.numbers import plain_number
 
 _CHUNK = 1 << 16
 _FORMULA = re.compile(r"[=@\t\r]|[-+](?!\d+(\.\d+)?$)")
@@ -36,11 +35,10 @@ def write_table(file: BinaryIO, suffix: str, columns: Mapping[str, Nodes | Array
     if suffix == ".json":
         opening, between, closing = "[", ",\n ", "]\n"
     as_object = "{{" + ", ".join(f'"{title}": {{}}' for title in columns) + "}}"
+    spellers = [_speller(column, suffix) for column in columns.values()]
     file.write(opening.encode())
     for begin in range(0, len(next(iter(columns.values()))), _CHUNK):
-        cells = [
-            _cells(column, slice(begin, begin + _CHUNK), suffix) for column in columns.values()
-        ]
+        cells = [spell(slice(begin, begin + _CHUNK)) for spell in spellers]
         if suffix == ".json":
             text = between * (begin > 0) + between.join(map(as_object.format, *cells))
         else:
@@ -57,14 +55,27 @@ def text_cell(text: str, suffix: str) -> str:
     return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES[suffix].search(text) else text
 
 
-def _cells(column: Nodes | Array, rows: slice, suffix: str) -> list[str]:
+def _speller(column: Nodes | Array, suffix: str) -> Callable[[slice], list[str]]:
+    """A function from some rows to their cells."""
     if not isinstance(column, Nodes):
-        distinct, index = np.unique(column[rows], return_inverse=True)
-        # All digits are kept, so that a saved graph reads back as the same graph.
-        numbers = [plain_number(x) if x % 1 == 0 else x for x in distinct.tolist()]
-        cells: list[str] = np.array(list(map(str, numbers)), object)[index].tolist()
-        return cells
-    names = list(map(str, map(column.names.__getitem__, column.numbers[rows].tolist())))
+        return lambda rows: _number_cells(column[rows])
+    names, numbers = column.names, column.numbers
+    if len(numbers) <= len(names):
+        return lambda rows: _name_cells(names, numbers[rows].tolist(), suffix)
+    # Names repeat, so each is spelled once.
+    cells = np.array(_name_cells(names, range(len(names)), suffix), object)
+    return lambda rows: cells[numbers[rows]].tolist()
+
+
+def _number_cells(values: Array) -> list[str]:
+    """All digits are kept, so that a graph reads back the same and no flow passes its capacity."""
+    distinct, index = np.unique(values, return_inverse=True)
+    numbers = [int(x) if x % 1 == 0 and abs(x) <= 2**53 else x for x in distinct.tolist()]
+    return np.array(list(map(str, numbers)), object)[index].tolist()
+
+
+def _name_cells(all_names: Sequence[Any], nodes: Iterable[int], suffix: str) -> list[str]:
+    names = list(map(str, map(all_names.__getitem__, nodes)))
     together = "\0" + "\0".join(names)
     if re.search(r'[\x01-\x1f",;\\]|\0[-+=@#%]', together):
         return [text_cell(name, suffix) for name in names]

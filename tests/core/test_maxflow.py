@@ -1,22 +1,23 @@
 import networkx as nx
 import numpy as np
 import pytest
-from support import WEIGHTS, all_sides, cut_values, exact_cut, random_graph
+from support import WEIGHTS, all_sides, cut_values, exact_cut, graph_of, random_graph
 
 from graphcut_cli.core.maxflow import source_sink_cut
 
 
 def check_flow(graph, cut, sources, sinks):
-    flow, slack = cut.flow, 1e-9 * cut.value
-    if cut.value:
-        assert (np.abs(flow) <= graph.weight + slack).all()
+    flow, slack = cut.flow, 1e-12 * cut.value
+    assert (np.abs(flow) <= graph.weight).all()
     assert not graph.directed or (flow >= 0).all()
     net = np.zeros(graph.node_count)
     np.add.at(net, graph.tail, flow)
     np.add.at(net, graph.head, -flow)
-    slack += 1e-12 * np.abs(flow).sum()
-    assert net[sources].sum() == pytest.approx(cut.value, abs=slack)
-    assert np.abs(np.delete(net, [*sources, *sinks])).max(initial=0) <= slack
+    through = np.bincount(np.r_[graph.tail, graph.head], np.tile(np.abs(flow), 2), len(net))
+    rounding = 1e-15 * through
+    assert net[sources].sum() == pytest.approx(cut.value, abs=slack + rounding[sources].sum())
+    # Each node is held to the rounding of its own flows, however small they are.
+    assert np.delete(np.abs(net) <= rounding, [*sources, *sinks]).all()
 
 
 @pytest.mark.parametrize("directed", [False, True])
@@ -54,3 +55,13 @@ def test_matches_networkx_on_larger_graphs(directed):
         cut = source_sink_cut(graph, sources, sinks, with_flow=True)
         assert cut.value == nx.maximum_flow_value(other, "s", "t")
         check_flow(graph, cut, sources, sinks)
+
+
+@pytest.mark.parametrize("tiny", [1e-13 / 3, 1e-30, 1e-280])
+def test_an_edge_below_the_rounding_is_neither_overfilled_nor_cut_needlessly(tiny):
+    # 0 -> 1 directly and through 2, and 3 is a dead end.
+    graph = graph_of(4, [0, 0, 2, 0], [1, 2, 1, 3], [1e6 / 3, tiny, 3 * tiny, tiny], directed=True)
+    cut = source_sink_cut(graph, [0], [1], with_flow=True)
+    check_flow(graph, cut, [0], [1])
+    assert cut.labels[3] == 1
+    assert np.array_equal(cut.labels, source_sink_cut(graph, [0], [1]).labels)
