@@ -42,12 +42,11 @@ def normalized_cut(
     criterion: str = "normalized",
     seed: int = 0,
     polish: bool = True,
-    known: Floats | None = None,
 ) -> Partition:
     """Split the cheapest part, until there are `parts` or every split costs over `max_ncut`.
 
     Components are separated first. Every node needs a mass above 0. `polish` ends with moves
-    between all parts. `known` are the graph's eigenvectors from the second on, if at hand.
+    between all parts.
     """
     if parts and parts > graph.node_count:
         raise InputError(
@@ -58,7 +57,7 @@ def normalized_cut(
     if parts and labels.max() >= parts:
         return Partition(largest_first(np.minimum(labels, parts)), 0)
     if max_ncut > 0:
-        _Splitter(graph, mass, rng, parts, max_ncut).split(labels, known)
+        _Splitter(graph, mass, rng, parts, max_ncut).split(labels)
     value = objective(graph, labels, criterion)
     idle = 0
     cycles = min(SETTINGS.cycles, SETTINGS.polished_edges // (graph.edge_count + 1) + 1)
@@ -73,18 +72,31 @@ def normalized_cut(
     return Partition(largest_first(labels), value)
 
 
-def eigenpairs(graph: Graph, count: int, criterion: str, seed: int) -> tuple[Floats, Floats]:
+def eigenpairs(
+    graph: Graph, count: int, criterion: str, seed: int, second: Floats | None = None
+) -> tuple[Floats, Floats]:
     """The lowest eigenvalues from the trivial 0, and as rows their vectors y, with yᵀMy = 1.
 
-    Each vector's sign makes its most extreme entry positive.
+    Each vector's sign makes its most extreme entry positive. `second` is the second vector, if
+    that is settled already: a repeated eigenvalue has many.
     """
     mass, is_large = masses(graph, criterion), graph.edge_count > SETTINGS.large_edges
     tolerance = SETTINGS.large_shown_tolerance if is_large else SETTINGS.shown_tolerance
     rng = np.random.default_rng(seed)
     values, vectors = lowest_eigenvectors(graph.adjacency, mass, count - 1, tolerance, rng)
     vectors = np.vstack([np.full(len(mass), mass.sum() ** -0.5), vectors[: count - 1]])
+    if second is not None and len(vectors) > 1:
+        vectors[1:] = _starting_with(second, vectors[1:], mass)
     extremes = vectors[np.arange(len(vectors)), np.abs(vectors).argmax(axis=1)]
     return np.append(0, values[: count - 1]), vectors * np.sign(extremes)[:, None]
+
+
+def _starting_with(first: Floats, vectors: Floats, mass: Floats) -> Floats:
+    """Turn orthonormal rows, by Householder's reflection, so that `first` can replace the first."""
+    mirror = vectors @ (mass * first)
+    mirror[0] += np.copysign(np.linalg.norm(mirror) or 1, mirror[0])
+    turned = vectors - np.outer(mirror, mirror @ vectors) * (2 / (mirror @ mirror))
+    return np.vstack([first, turned[1:]])
 
 
 def threshold_cut(graph: Graph, vector: Floats, threshold: float, criterion: str) -> Partition:
@@ -133,10 +145,10 @@ class _Splitter:
         self.degrees = graph.adjacency.degrees() if max_ncut == np.inf else None
         self.queue: list[_Split] = []
 
-    def split(self, labels: Ints, known: Floats | None) -> None:
+    def split(self, labels: Ints) -> None:
         """Go on from these components, in place."""
         for nodes, adjacency in self.graph.adjacency.pieces(labels):
-            self._offer(nodes, adjacency, known if len(nodes) == len(labels) else None, True)
+            self._offer(nodes, adjacency, None)
         for label in range(labels.max() + 1, self.parts + 1):
             if not self.queue:
                 break
@@ -146,9 +158,7 @@ class _Splitter:
                 guess = None if best.vectors is None else best.vectors[:, half]
                 self._offer(best.nodes[half], best.adjacency.within(half), guess)
 
-    def _offer(
-        self, nodes: Array, adjacency: Adjacency, guess: Floats | None, converged: bool = False
-    ) -> None:
+    def _offer(self, nodes: Array, adjacency: Adjacency, guess: Floats | None) -> None:
         if len(nodes) < 2:
             return
         mass, outside = self.mass[nodes], np.zeros(len(nodes))
@@ -160,7 +170,7 @@ class _Splitter:
             halves = [(cut + outside[half].sum()) / mass[half].sum() for half in (side, ~side)]
             return float(sum(halves) - outside.sum() / mass.sum())
 
-        sides, vectors = self._spectral_sides(adjacency, mass, outside, guess, converged)
+        sides, vectors = self._spectral_sides(adjacency, mass, outside, guess)
         swept = min(sides, key=cost_of)
         sides = [refine(adjacency, mass, swept.astype(np.int32)) > 0, swept]
         # A node of tiny mass is lost in an eigenvector's rounding, yet may be the best side.
@@ -176,8 +186,7 @@ class _Splitter:
         adjacency: Adjacency,
         mass: Floats,
         outside: Floats,
-        vectors: Floats | None,
-        converged: bool,
+        guess: Floats | None,
     ) -> tuple[list[Mask], Floats | None]:
         """The best prefix along each of the first eigenvectors, and those vectors."""
         if not (degrees := adjacency.degrees()).any():
@@ -188,13 +197,12 @@ class _Splitter:
             # Edges too light for an eigensolver to see decide the cut: cut the graph of only those.
             totals = [np.bincount(piece, each).astype(float) for each in (mass, outside)]
             sides, _ = self._spectral_sides(
-                adjacency.contract(piece, count), totals[0], totals[1], None, False
+                adjacency.contract(piece, count), totals[0], totals[1], None
             )
             return [side[piece] for side in sides], None
-        if vectors is None or not converged:
-            _, vectors = lowest_eigenvectors(
-                adjacency, mass, SETTINGS.sweeps, SETTINGS.tolerance, self.rng, vectors
-            )
+        _, vectors = lowest_eigenvectors(
+            adjacency, mass, SETTINGS.sweeps, SETTINGS.tolerance, self.rng, guess
+        )
         return [
             _sweep(adjacency, mass, outside, each) for each in vectors[: SETTINGS.sweeps]
         ], vectors

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from graphcut_cli.checks import require_choice, require_number, require_switch
-from graphcut_cli.core.arrays import Floats
 from graphcut_cli.core.graph import Graph
 from graphcut_cli.core.ncut import eigenpairs, normalized_cut, objective, threshold_cut
 from graphcut_cli.core.partition import Partition
@@ -86,12 +85,11 @@ class NormalizedCut(Method):
         return built.segmentation(replace(found, labels=labels, value=value))
 
     def _cut(self, graph: Graph, limit: float | None, polish: bool = True) -> Partition:
-        vectors: Floats | None = None
-        if self.eigenvectors or self.threshold is not None:
-            count = EIGENVECTORS if self.eigenvectors else 2
-            values, vectors = eigenpairs(graph, count, self.criterion, self.seed)
-        if vectors is not None and self.threshold is not None:
-            found = threshold_cut(graph, vectors[:2][-1], self.threshold, self.criterion)
+        """The eigenvectors that are shown are solved for last, so they cannot sway the parts."""
+        second = None
+        if self.threshold is not None:
+            second = eigenpairs(graph, 2, self.criterion, self.seed)[1][-1]
+            found = threshold_cut(graph, second, self.threshold, self.criterion)
         else:
             found = normalized_cut(
                 graph,
@@ -100,8 +98,8 @@ class NormalizedCut(Method):
                 criterion=self.criterion,
                 seed=self.seed,
                 polish=polish,
-                known=None if vectors is None else vectors[1:],
             )
-        if vectors is None or not self.eigenvectors:
+        if not self.eigenvectors:
             return found
+        values, vectors = eigenpairs(graph, EIGENVECTORS, self.criterion, self.seed, second)
         return replace(found, details={"eigenvalues": values.tolist()}, eigenvectors=vectors.T)

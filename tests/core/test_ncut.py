@@ -47,6 +47,17 @@ def test_eigenpairs_match_a_dense_solver(name, criterion):
     assert (vectors * mass) @ vectors.T == pytest.approx(np.eye(6), abs=1e-5)
 
 
+@pytest.mark.parametrize("name", ["grid with repeated eigenvalues", "star", "long path"])
+def test_a_settled_second_vector_is_kept_and_the_others_make_way(name):
+    graph = GRAPHS[name]()
+    second = eigenpairs(graph, 2, "normalized", seed=1)[1][1]
+    values, vectors = eigenpairs(graph, 6, "normalized", seed=0, second=second)
+    assert np.array_equal(vectors[1], second)
+    assert (vectors * graph.volumes) @ vectors.T == pytest.approx(np.eye(6), abs=1e-3)
+    energies = (vectors[:, graph.tail] - vectors[:, graph.head]) ** 2 @ graph.weight
+    assert energies == pytest.approx(values, rel=1e-5, abs=1e-11)
+
+
 @pytest.mark.parametrize("parts", [2, 5, 60])
 @pytest.mark.parametrize("criterion", ["normalized", "average"])
 @pytest.mark.parametrize("name", GRAPHS)
