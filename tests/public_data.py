@@ -62,3 +62,9 @@ def test_real_graph(graphcut, data, graph):
     ).json
     assert (record["nodes"], record["edges"]) == (int(graph["nodes"]), int(graph["edges"]))
     assert record["value"] == pytest.approx(float(graph["value"]), rel=1e-9, abs=0)
+
+
+@pytest.mark.parametrize("command", ["mincut", "karger", "karger-stein"])
+def test_every_bridge_of_the_power_grid_is_listed(graphcut, data, command):
+    record = graphcut(command, data / "graphs/power.graph", "--all", "cuts.tsv", "--json").json
+    assert record["cuts"] == len({row["cut"] for row in read_rows("cuts.tsv")}) == 1611

@@ -41,6 +41,7 @@ def mincut(
     *,
     directed: bool | None = None,
     flow: bool = False,
+    all_cuts: bool = False,
     **reading: Unpack[Reading],
 ) -> GraphCut:
     """Find the exact minimum cut: between `source` and `sink` (nodes, or lists of them), or global.
@@ -48,9 +49,14 @@ def mincut(
     >>> cut = mincut([("a", "b", 5), ("b", "c", 2), ("c", "d", 4)])
     >>> cut.value, cut.parts, cut.cut_edges
     (2.0, [['a', 'b'], ['c', 'd']], [('b', 'c', 2.0)])
+
+    `all_cuts` lists every global minimum cut by its smaller side.
+
+    >>> mincut([("a", "b", 2), ("b", "c", 2), ("c", "d", 4)], all_cuts=True).minimum_cuts
+    [['a'], ['c', 'd']]
     """
     terminals = Terminals(source=_nodes(source), sink=_nodes(sink), directed=directed)
-    return _cut(MinimumCut(flow=flow), graph, reading, terminals)
+    return _cut(MinimumCut(flow=flow, all_cuts=all_cuts), graph, reading, terminals)
 
 
 @public
@@ -69,6 +75,7 @@ def karger(
     """Find a minimum cut by random contraction; `recursive` is Karger and Stein's algorithm.
 
     The cut is certified, unless `trials` or `failure_probability` asks for the textbook algorithm.
+    A certified list of `all_cuts` is complete.
 
     >>> cut = karger([(1, 2), (2, 3), (3, 4), (4, 1)], recursive=True, all_cuts=True)
     >>> cut.value, cut.details["certified"], len(cut.minimum_cuts)

@@ -18,7 +18,8 @@ _OPTIONS = [
         "--time-limit",
         type=float,
         metavar="S",
-        help="After S seconds, as after Ctrl-C, give the best cut so far, not certified.",
+        help="After S seconds of cutting, as after Ctrl-C, give the best cut so far, not "
+        "certified. Reading and writing are not counted.",
     ),
 ]
 _HELP = """{summary}
@@ -32,7 +33,7 @@ Examples:
 Prints the cut's weight. By default the answer is certified: trials run until one matches the exact
 solver, and if none does in a few seconds' work, that solver's cut is returned with a note. With
 --trials or --failure-probability this is the textbook Monte Carlo algorithm, which can be wrong.
-For the answer alone, mincut is faster.
+A certified --all is complete. For the answer alone, mincut is faster.
 """
 
 

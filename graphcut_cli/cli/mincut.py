@@ -57,6 +57,7 @@ def mincut(**options: Any) -> int:
     \b
     Examples:
       graphcut mincut roads.csv --cut-edges weakest.csv -o sides.csv
+      graphcut mincut roads.csv --all cuts.tsv
       graphcut mincut pipes.txt --source well --sink town --directed --flow flow.tsv
       graphcut mincut photo.jpg --box 40,30,400,280 --cutout object.png
       graphcut mincut photos/ --scribbles 'marks/{name}.png' --mask masks/

@@ -2,16 +2,19 @@
 
 import math
 from dataclasses import dataclass, replace
-from itertools import pairwise, product
+from itertools import pairwise
 
 import numpy as np
 
-from graphcut_cli.core.arrays import Array, Mask
+from graphcut_cli.core.all_cuts import TIE, all_minimum_cuts
+from graphcut_cli.core.arrays import Mask
+from graphcut_cli.core.deadline import Deadline
 from graphcut_cli.core.graph import Graph
-from graphcut_cli.core.mincut import minimum_cut, require_two_nodes
+from graphcut_cli.core.mincut import Search, cut_between_components, require_two_nodes
 from graphcut_cli.core.partition import Partition, two_sides
+from graphcut_cli.core.sides import Sides
 from graphcut_cli.core.trials import UNLIMITED, Goal, Tally, run_trials
-from graphcut_cli.feedback import InputError, counted, note
+from graphcut_cli.feedback import counted, note
 from graphcut_cli.kernels.arcs import linked_components
 
 
@@ -19,9 +22,6 @@ from graphcut_cli.kernels.arcs import linked_components
 class Settings:
     exact_nodes: int = 12  # Karger-Stein tries every cut of a graph this small
     default_steps: int = 700_000_000  # a few seconds; then the exact solver's cut is returned
-    miss_probability: float = 1e-6  # of leaving out a cut when listing all, by default
-    rounding: float = 1e-12  # decimal cut values this close are equal
-    max_listed_components: int = 16  # c components have 2^(c-1) - 1 cuts of weight 0
 
 
 SETTINGS = Settings()
@@ -80,84 +80,111 @@ def contraction_cut(
     """With `trials` or `failure_probability`, run the textbook Monte Carlo algorithm.
 
     With neither, run trials until one matches the exact solver, or else return that solver's cut.
-    `list_all` also lists the distinct minimum cuts.
+    `list_all` also lists the distinct minimum cuts: those that came up in the textbook algorithm,
+    and otherwise every one.
     """
+    deadline = Deadline(time_limit or math.inf)
     require_two_nodes(graph)
+    run = _Run(graph, recursion, list_all, deadline, seed, jobs)
     count, component = linked_components(*graph.adjacency, np.zeros(graph.node_count))
     if count > 1:
-        return _without_contraction(graph, count, component, list_all)
-    # A graph has at most this many minimum cuts (Dinitz, Karzanov and Lomonosov, 1976).
-    possible = math.comb(graph.node_count, 2) if list_all else 1
-    tie = 0 if graph.is_whole else SETTINGS.rounding
-    goal, exact = Goal(seconds=time_limit or math.inf, tie=tie if list_all else -1), None
-    if trials or failure_probability:
-        goal = replace(
-            goal,
-            trials=min(trials or 0, UNLIMITED)
-            or recursion.trials_for(failure_probability or 1, possible),
-        )
-    else:
-        exact, goal = minimum_cut(graph), replace(goal, steps=SETTINGS.default_steps)
-        if list_all:
-            goal = replace(goal, trials=recursion.trials_for(SETTINGS.miss_probability, possible))
-        else:
-            goal = replace(goal, enough=exact.value * (1 + tie))
-
-    tally = run_trials(graph, recursion.sizes, recursion.branches, goal, seed, jobs)
-    sides = _lightest_sides(graph, tally, tie)
-    cut, found_by = two_sides(graph, sides[0]), "contraction"
-    certified = exact is not None and not tally.stopped
-    if exact and certified and (not tally.cuts or cut.value > exact.value * (1 + tie)):
-        cut, found_by, sides = exact, "exact solver", [exact.labels == 2]
-        note(
-            f"no minimum cut came up in {counted(tally.trials, 'trial')}, so this is the exact "
-            "solver's."
-        )
-    failure = 0 if certified else recursion.failure(tally.trials)
-    if not certified:
-        ending = (
-            f"stopped by the {tally.stopped}"
-            if tally.stopped
-            else "not checked by the exact solver"
-        )
-        note(
-            f"not certified ({ending}): after {counted(tally.trials, 'trial')} the chance that a "
-            f"lighter cut exists is at most {failure:.3g}."
-        )
-    details = {"trials": tally.trials, "failure_probability": failure, "certified": certified}
-    cut = replace(cut, details=details | {"found_by": found_by, "stopped": tally.stopped})
-    return _with_list(cut, sides, recursion.failure(tally.trials, possible)) if list_all else cut
+        # Contraction cannot cross between components, so it would end at weight 0 for certain.
+        cut = cut_between_components(graph) or two_sides(graph, component == 0)
+        return run.reported(run.with_exact_list(cut), Tally(), "components")
+    if failure_probability:
+        trials = recursion.trials_for(failure_probability, run.possible_cuts)
+    return run.textbook(min(trials, UNLIMITED)) if trials else run.certified()
 
 
-def _lightest_sides(graph: Graph, tally: Tally, tie: float) -> list[Mask]:
-    kept = sorted(side for side, value in tally.cuts.items() if value <= tally.value * (1 + tie))
-    # If no trial got far enough, the best cut so far is around the lightest node.
-    lightest = np.arange(graph.node_count) == graph.adjacency.degrees().argmin()
-    return [np.frombuffer(side, bool) for side in kept] or [lightest]
+@dataclass(frozen=True)
+class _Run:
+    """Every stage keeps to the one deadline."""
 
+    graph: Graph
+    recursion: Recursion
+    list_all: bool
+    deadline: Deadline
+    seed: int
+    jobs: int
 
-def _without_contraction(graph: Graph, count: int, component: Array, list_all: bool) -> Partition:
-    """Contraction cannot cross between components, so it ends at a cut of weight 0 for certain."""
-    details = {"trials": 0, "failure_probability": 0, "certified": True}
-    cut = replace(minimum_cut(graph), details=details | {"found_by": "components", "stopped": None})
-    if not list_all:
-        return cut
-    if count > SETTINGS.max_listed_components:
-        raise InputError(
-            f"{count:,} components have too many cuts of weight 0 to list. Add --largest-component."
-        )
-    choices = np.array(list(product([False], *[[False, True]] * (count - 1))))[1:]
-    return _with_list(cut, list(choices[:, component]), 0)
+    @property
+    def tie(self) -> float:
+        return 0 if self.graph.is_whole else TIE
 
+    @property
+    def possible_cuts(self) -> int:
+        """A graph has at most n(n-1)/2 minimum cuts (Dinitz, Karzanov and Lomonosov, 1976)."""
+        return math.comb(self.graph.node_count, 2) if self.list_all else 1
 
-def _with_list(cut: Partition, sides: list[Mask], miss: float) -> Partition:
-    note(
-        f"found {counted(len(sides), 'minimum cut')}; the chance of a missed one is at most "
-        f"{miss:.3g}."
-    )
-    smaller = [
-        np.flatnonzero(side if 2 * np.count_nonzero(side) <= len(side) else ~side) for side in sides
-    ]
-    smaller.sort(key=len)
-    details = cut.details | {"cuts": len(sides), "miss_probability": miss}
-    return replace(cut, details=details, minimum_cuts=smaller)
+    def textbook(self, trials: int) -> Partition:
+        tally, sides = self._trials(Goal(trials, tie=self.tie if self.list_all else -1))
+        cut = two_sides(self.graph, sides[0])
+        if self.list_all:
+            cut = cut.with_minimum_cuts(Sides.of_masks(sides))
+        return self.reported(cut, tally, "contraction", is_checked=False)
+
+    def certified(self) -> Partition:
+        search = Search(self.graph.adjacency, self.graph.is_whole, self.deadline)
+        with self.deadline.ending_early():
+            search.finish()
+        exact = self.with_exact_list(search.partition(self.graph))
+        enough = exact.value * (1 + self.tie)
+        tally, sides = self._trials(Goal(enough=enough, steps=SETTINGS.default_steps))
+        if tally.cuts and (cut := two_sides(self.graph, sides[0])).value <= enough:
+            found = replace(exact, labels=cut.labels, value=cut.value)
+            return self.reported(found, tally, "contraction")
+        if not self.deadline.stopped:
+            note(
+                f"no minimum cut came up in {counted(tally.trials, 'trial')}, so this is the "
+                "exact solver's."
+            )
+        return self.reported(exact, tally, "exact solver")
+
+    def with_exact_list(self, cut: Partition) -> Partition:
+        """If stopped, the list holds only this cut."""
+        if not self.list_all:
+            return cut
+        with self.deadline.ending_early():
+            return cut.with_minimum_cuts(all_minimum_cuts(self.graph, cut, self.deadline))
+        return cut.with_minimum_cuts(Sides.of_masks((cut.labels == 2)[None]))
+
+    def reported(
+        self, cut: Partition, tally: Tally, found_by: str, is_checked: bool = True
+    ) -> Partition:
+        """Say how sure the cut and its list are."""
+        stopped = self.deadline.stopped
+        certified = is_checked and not stopped
+        failure = 0 if certified else self.recursion.failure(tally.trials)
+        if not certified:
+            ending = f"stopped by the {stopped}" if stopped else "not checked by the exact solver"
+            note(
+                f"not certified ({ending}): after {counted(tally.trials, 'trial')} the chance that "
+                f"a lighter cut exists is at most {failure:.3g}."
+            )
+        details = {
+            "trials": tally.trials,
+            "failure_probability": failure,
+            "certified": certified,
+            "found_by": found_by,
+            "stopped": stopped,
+        }
+        if self.list_all:
+            miss = 0 if certified else self.recursion.failure(tally.trials, self.possible_cuts)
+            details |= cut.details | {"miss_probability": miss}
+            doubt = f"the chance of a missed one is at most {miss:.3g}"
+            note(
+                f"found {counted(cut.details['cuts'], 'minimum cut')}; "
+                f"{'there is no other' if certified else doubt}."
+            )
+        return replace(cut, details=details)
+
+    def _trials(self, goal: Goal) -> tuple[Tally, Mask]:
+        """The tally, and a row for each of its lightest cuts."""
+        graph, sizes, branches = self.graph, self.recursion.sizes, self.recursion.branches
+        tally = run_trials(graph, sizes, branches, goal, self.deadline, self.seed, self.jobs)
+        if not tally.cuts:
+            # No trial got far enough, so the best cut so far is around the lightest node.
+            return tally, np.arange(graph.node_count)[None] == graph.adjacency.degrees().argmin()
+        most = tally.value * (1 + self.tie)
+        kept = sorted(side for side, value in tally.cuts.items() if value <= most)
+        return tally, np.frombuffer(b"".join(kept), bool).reshape(len(kept), -1)

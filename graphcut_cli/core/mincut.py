@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from graphcut_cli.core.arrays import Floats, Ints, Mask
+from graphcut_cli.core.deadline import NEVER, ROUND_STEPS, Deadline
 from graphcut_cli.core.graph import Adjacency, Graph
 from graphcut_cli.core.partition import Partition, two_sides
 from graphcut_cli.feedback import InputError, note
@@ -34,22 +35,15 @@ def minimum_cut(graph: Graph) -> Partition:
     linear rounds. They stall on lattices, rings and expanders, where short flows take over.
     """
     require_two_nodes(graph)
-    value, side = lightest_cut(graph.adjacency, graph.is_whole)
-    return (value == 0 and _cut_between_components(graph)) or two_sides(graph, side)
+    search = Search(graph.adjacency, graph.is_whole)
+    search.finish()
+    return search.partition(graph)
 
 
 def lightest_cut(adjacency: Adjacency, whole: bool) -> tuple[float, Mask]:
-    """The value and one side. `whole` says that sums of the weights are exact."""
-    search, effort = _Search(adjacency, whole), SETTINGS.first_effort
-    if search.is_open():
-        search.try_weak_seams()
-    while search.is_open():
-        arcs, value = len(search.adjacency.neighbor), search.value
-        search.merge_by_scan()
-        shrank = len(search.adjacency.neighbor) <= SETTINGS.stalled_share * arcs
-        if search.is_open() and not shrank and search.value > SETTINGS.rescan_share * value:
-            search.merge_by_flows(steps=effort * arcs)
-            effort *= SETTINGS.effort_growth
+    """The value and one side."""
+    search = Search(adjacency, whole)
+    search.finish()
     return search.value, search.side
 
 
@@ -58,7 +52,7 @@ def require_two_nodes(graph: Graph) -> None:
         raise InputError("the graph has only one node, and a cut needs two.")
 
 
-def _cut_between_components(graph: Graph) -> Partition | None:
+def cut_between_components(graph: Graph) -> Partition | None:
     """Part the largest component from the rest, if there is a rest."""
     count, component = graph.components()
     if count == 1:
@@ -70,11 +64,14 @@ def _cut_between_components(graph: Graph) -> Partition | None:
     return two_sides(graph, component == np.bincount(component).argmax())
 
 
-class _Search:
-    """The contracted graph, and the best cut so far."""
+class Search:
+    """The contracted graph, and the best cut so far, which stays valid if the search is stopped.
 
-    def __init__(self, adjacency: Adjacency, whole: bool) -> None:
-        self.adjacency, self.whole = adjacency, whole
+    `whole` says that sums of the weights are exact.
+    """
+
+    def __init__(self, adjacency: Adjacency, whole: bool, deadline: Deadline = NEVER) -> None:
+        self.adjacency, self.whole, self.deadline = adjacency, whole, deadline
         self.value = np.inf
         self._merges: list[Ints] = []
         self._best = np.zeros(0, np.int32), 0, 0
@@ -90,6 +87,21 @@ class _Search:
             side = side[group]
         return side
 
+    def partition(self, graph: Graph) -> Partition:
+        return (self.value == 0 and cut_between_components(graph)) or two_sides(graph, self.side)
+
+    def finish(self) -> None:
+        effort = SETTINGS.first_effort
+        if self.is_open():
+            self.try_weak_seams()
+        while self.is_open():
+            arcs, value = len(self.adjacency.neighbor), self.value
+            self.merge_by_scan()
+            shrank = len(self.adjacency.neighbor) <= SETTINGS.stalled_share * arcs
+            if self.is_open() and not shrank and self.value > SETTINGS.rescan_share * value:
+                self.merge_by_flows(effort * arcs)
+                effort *= SETTINGS.effort_growth
+
     def is_open(self) -> bool:
         return self.adjacency.node_count > 2 and self.value > 0
 
@@ -98,6 +110,7 @@ class _Search:
 
         This only finds a good cut early, with which the first scan merges far more.
         """
+        self.deadline.check()
         size, arcs = self.adjacency.node_count, self.adjacency.weight
         light = self.value * size / len(arcs)
         if arcs.min() < light:
@@ -107,9 +120,9 @@ class _Search:
                 self._try(np.flatnonzero(piece == lightest).astype(np.int32))
 
     def merge_by_scan(self) -> None:
+        self.deadline.check()
         adjacency = self.adjacency
-        buckets = SETTINGS.buckets_per_arc * (len(adjacency.neighbor) // adjacency.node_count + 4)
-        scale = 1 if self.whole and self.value <= buckets else buckets / max(self.value, 1e-300)
+        scale = scan_scale(adjacency, self.value, self.whole)
         rounding = 0 if self.whole else np.finfo(float).eps
         first = int(self.degrees.argmax())
         group, count, lightest, sparsest = scan_by_adjacency(
@@ -117,6 +130,7 @@ class _Search:
         )
         self._try(lightest)
         if count > SETTINGS.stalled_share * len(group) and 1 < len(sparsest) < len(group) - 1:
+            self.deadline.check()
             # A scan that strayed across a light cut leaves a few nodes on its wrong side.
             side = np.zeros(len(group), np.int32)
             side[sparsest] = 1
@@ -124,27 +138,21 @@ class _Search:
             self._try(np.flatnonzero(side).astype(np.int32))
         self._merge(group, count)
 
-    def merge_by_flows(self, steps: int) -> None:
-        adjacency, tails = self.adjacency, self.adjacency.tails()
-        once = np.flatnonzero(tails < adjacency.neighbor)
-        start, neighbor, reverse, arc = pair_arcs(
-            adjacency.node_count, tails[once], adjacency.neighbor[once]
-        )
-        residual: Floats = np.empty(len(neighbor))
-        residual[arc] = residual[reverse[arc]] = adjacency.weight[once]
-        order = _hubs_first_at_random(adjacency)
-        absorber = Absorber(start, neighbor, reverse, residual, order[0])
-        floor, absorbed = SETTINGS.rescan_share * self.value, 1
-        while absorbed < len(order) and self.value >= floor and steps > 0:
-            stint = min(steps, 50_000_000)  # short enough for Ctrl-C
-            done, side = absorber.absorb(order[absorbed:], self.value, floor, stint)
-            absorbed, steps = absorbed + done, steps - stint
+    def merge_by_flows(self, effort: int) -> None:
+        self.deadline.check()
+        order = hubs_first_at_random(self.adjacency)
+        absorber = Absorber(*residual_network(self.adjacency), order)
+        floor, is_over = SETTINGS.rescan_share * self.value, False
+        while not is_over:
+            self.deadline.check()
+            is_over, absorbed, side = absorber.absorb(self.value, floor, effort, ROUND_STEPS)
             self._try(side)
         group = np.empty_like(order)
         group[order] = np.maximum(np.arange(len(order)) - absorbed + 1, 0)
         self._merge(group, len(order) - absorbed + 1)
 
     def _merge(self, group: Ints, count: int) -> None:
+        self.deadline.check()
         self._merges.append(group)
         if count == 1:
             self.adjacency = Adjacency(np.zeros(2, np.int32), group[:0], np.zeros(0))
@@ -162,7 +170,25 @@ class _Search:
             self.value, self._best = value, (nodes, self.adjacency.node_count, len(self._merges))
 
 
-def _hubs_first_at_random(adjacency: Adjacency) -> Ints:
+def scan_scale(adjacency: Adjacency, bound: float, whole: bool) -> float:
+    """The factor from weights to a scan's buckets."""
+    buckets = SETTINGS.buckets_per_arc * (len(adjacency.neighbor) // adjacency.node_count + 4)
+    return 1 if whole and bound <= buckets else buckets / max(bound, 1e-300)
+
+
+def residual_network(adjacency: Adjacency) -> tuple[Ints, Ints, Ints, Floats]:
+    """Return `start`, `neighbor`, `reverse` and `residual`, with no flow yet."""
+    tails = adjacency.tails()
+    once = np.flatnonzero(tails < adjacency.neighbor)
+    start, neighbor, reverse, arc = pair_arcs(
+        adjacency.node_count, tails[once], adjacency.neighbor[once]
+    )
+    residual: Floats = np.empty(len(neighbor))
+    residual[arc] = residual[reverse[arc]] = adjacency.weight[once]
+    return start, neighbor, reverse, residual
+
+
+def hubs_first_at_random(adjacency: Adjacency) -> Ints:
     """A hub that is not yet absorbed makes every search through it slow."""
     chance = np.random.default_rng(0).random(adjacency.node_count)
     return np.argsort(chance / np.diff(adjacency.start)).astype(np.int32)

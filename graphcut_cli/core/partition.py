@@ -1,12 +1,14 @@
 """The result that every algorithm returns."""
 
-from dataclasses import dataclass, field
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 
 from graphcut_cli.core.arrays import Array, Floats, Ints, Mask
 from graphcut_cli.core.graph import Graph
+from graphcut_cli.core.sides import Sides
 from graphcut_cli.kernels.tallies import count_labels
 
 Details = dict[str, Any]  # an algorithm's own facts, as `--json` prints them
@@ -23,8 +25,11 @@ class Partition:
     value: float
     details: Details = field(default_factory=dict)
     flow: Floats | None = None  # on each edge, negative if from head to tail
-    minimum_cuts: list[Array] | None = None  # the nodes on the smaller side of each
+    minimum_cuts: Iterable[Ints] | None = None  # the nodes on the smaller side of each
     eigenvectors: Floats | None = None  # a row per node
+
+    def with_minimum_cuts(self, sides: Sides) -> "Partition":
+        return replace(self, details=self.details | {"cuts": len(sides)}, minimum_cuts=sides)
 
     def cut_edges(self, graph: Graph) -> tuple[Array, Array, Array]:
         """The tail, head and weight of each edge in the cut."""

@@ -2,13 +2,13 @@
 
 import math
 import threading
-import time
 from collections import deque
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass, field
 
 import numpy as np
 
+from graphcut_cli.core.deadline import Deadline
 from graphcut_cli.core.graph import Graph
 from graphcut_cli.feedback import progress
 from graphcut_cli.kernels.contraction import Contractor
@@ -26,7 +26,6 @@ class Goal:
     trials: int = UNLIMITED
     enough: float = -1  # a cut this light ends the search
     steps: int = UNLIMITED
-    seconds: float = math.inf
     tie: float = -1  # unless negative, keep all cuts within this share of the lightest
 
 
@@ -38,7 +37,6 @@ class Tally:
     steps: int = 0
     value: float = math.inf
     cuts: dict[bytes, float] = field(default_factory=dict)
-    stopped: str | None = None
 
     def add(self, batch: Batch, tie: float) -> None:
         trials, steps, cuts = batch
@@ -55,46 +53,52 @@ class Tally:
 
 
 def run_trials(
-    graph: Graph, sizes: list[int], branches: int, goal: Goal, seed: int, jobs: int
+    graph: Graph,
+    sizes: list[int],
+    branches: int,
+    goal: Goal,
+    deadline: Deadline,
+    seed: int,
+    jobs: int,
 ) -> Tally:
     """Batches are sized and tallied in trial order, so the threads' timing never shows."""
     tally, stop, own = Tally(), np.zeros(1, np.int32), threading.local()
-    deadline = time.monotonic() + goal.seconds
+    flight: deque[Future[Batch]] = deque()
 
     def run_batch(first: int, count: int) -> Batch:
+        if stop[0]:
+            return 0, 0, {}
         if not hasattr(own, "contractor"):
             own.contractor = Contractor(graph, sizes, branches, stop)
         return own.contractor.run(seed, first, count, goal.enough, goal.tie, goal.steps)
 
-    flight: deque[Future[Batch]] = deque()
-    with ThreadPoolExecutor(jobs) as executor:
+    def run_batches(executor: ThreadPoolExecutor) -> None:
+        deadline.check()
+        # The first trial runs alone, and its steps set the size of a batch.
+        flight.append(executor.submit(run_batch, 0, 1))
+        planned, batch = 1, 0
+        while not tally.reaches(goal):
+            deadline.check()
+            if wait([flight[0]], min(0.1, deadline.seconds_left())).done:
+                tally.add(flight.popleft().result(), goal.tie)
+                batch = batch or BATCH_STEPS // (tally.steps + 100) + 1
+            while (
+                batch
+                and len(flight) < 2 * jobs
+                and planned < goal.trials
+                and not tally.reaches(goal)
+            ):
+                count = min(batch, goal.trials - planned)
+                flight.append(executor.submit(run_batch, planned, count))
+                planned += batch
+            expected = goal.steps * max(tally.trials, 1) // max(tally.steps, 1)
+            progress(tally.trials, min(goal.trials, expected))
+
+    with ThreadPoolExecutor(jobs) as executor, deadline.ending_early():
         try:
-            # The first trial runs alone, and its steps set the size of a batch.
-            flight.append(executor.submit(run_batch, 0, 1))
-            planned, batch = 1, 0
-            while not tally.reaches(goal):
-                if time.monotonic() >= deadline:
-                    tally.stopped = "time limit"
-                    break
-                if wait([flight[0]], min(0.1, deadline - time.monotonic())).done:
-                    tally.add(flight.popleft().result(), goal.tie)
-                    batch = batch or BATCH_STEPS // (tally.steps + 100) + 1
-                while (
-                    batch
-                    and len(flight) < 2 * jobs
-                    and planned < goal.trials
-                    and not tally.reaches(goal)
-                ):
-                    flight.append(
-                        executor.submit(run_batch, planned, min(batch, goal.trials - planned))
-                    )
-                    planned += batch
-                expected = goal.steps * max(tally.trials, 1) // max(tally.steps, 1)
-                progress(tally.trials, min(goal.trials, expected))
-        except KeyboardInterrupt:
-            tally.stopped = "interrupt"
+            run_batches(executor)
         finally:
             stop[0] = 1
-    for future in flight if tally.stopped else ():
+    for future in flight if deadline.stopped else ():
         tally.add(future.result(), goal.tie)
     return tally

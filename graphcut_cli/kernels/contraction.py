@@ -59,7 +59,8 @@ class Contractor:
         self.member, self.guide = np.empty((2, 2, edges), np.int32)
         self.cumulative = np.empty((2, edges))
         self.matrix = np.zeros(max(4 * edges, sizes[len(sizes) - 1] ** 2))
-        self._build_sampler(0, 0, False)
+        with cython.nogil:
+            self._build_sampler(0, 0, False)
 
     def run(
         self,
@@ -98,9 +99,8 @@ class Contractor:
         for _ in range(self.branches):
             if self.best <= self.enough:
                 break
-            if self.stop[0] or self.steps >= self.max_steps:
+            if self.steps >= self.max_steps or not self._contract(level):
                 return False
-            self._contract(level)
             if self.size.shape[0] == 2 and self.size[1] == 2:
                 self.side[1, 1] = True
                 self._offer(1, self._weight_between_two())
@@ -112,8 +112,11 @@ class Contractor:
 
     @cython.cfunc
     @cython.nogil
-    def _contract(self, level: cython.int) -> cython.void:
-        """Merge along edges drawn in proportion to weight. A draw inside a group is drawn again."""
+    def _contract(self, level: cython.int) -> cython.bint:
+        """Merge along edges drawn in proportion to weight. A draw inside a group is drawn again.
+
+        Return False if stopped early.
+        """
         parent = cython.address(self.group[level, 0])
         for node in range(self.size[level]):
             parent[node] = node
@@ -123,6 +126,8 @@ class Contractor:
         # A draw from a table that outgrows the cache takes many times longer.
         draw_steps: cython.longlong = min(1 + self.count[level] // 30_000, 20)
         while left:
+            if self.stop[0]:
+                return False
             self.state += GOLDEN
             chance: cython.double = cython.cast(cython.longlong, _mix(self.state) >> 11) / 2.0**53
             pick = self.guide[table, cython.cast(cython.longlong, chance * choices)]
@@ -138,6 +143,7 @@ class Contractor:
                 table, choices, misses = 1, self._build_sampler(1, level, True), 0
         number_sets(parent, self.size[level])
         self.steps += self.size[level]
+        return True
 
     @cython.cfunc
     @cython.nogil

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from graphcut_cli.checks import require_number, require_switch
+from graphcut_cli.checks import require_number
 from graphcut_cli.core.graph import Graph
 from graphcut_cli.core.karger import Recursion, contraction_cut
 from graphcut_cli.core.partition import Partition
@@ -25,7 +25,6 @@ class Karger(GlobalCut):
     trials: int | None = None
     failure_probability: float | None = None
     time_limit: float | None = None
-    all_cuts: bool = False
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -34,7 +33,6 @@ class Karger(GlobalCut):
         require_number("--trials", self.trials, whole=True, least=1)
         require_number("--failure-probability", self.failure_probability, above=0, below=1)
         require_number("--time-limit", self.time_limit, above=0)
-        require_switch("--all", self.all_cuts)
 
     def recursion(self, node_count: int) -> Recursion:
         return Recursion.karger(node_count)

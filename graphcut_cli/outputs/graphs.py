@@ -5,6 +5,7 @@ from typing import BinaryIO
 import numpy as np
 
 from graphcut_cli.core.arrays import Array
+from graphcut_cli.core.sides import Sides
 from graphcut_cli.files.tables import Nodes, write_table
 from graphcut_cli.methods.roads import GraphResult
 
@@ -32,11 +33,9 @@ def write_flow(file: BinaryIO, suffix: str, result: GraphResult) -> None:
 
 def write_all(file: BinaryIO, suffix: str, result: GraphResult) -> None:
     sides = result.partition.minimum_cuts
-    assert sides is not None
-    cut = np.repeat(np.arange(1, len(sides) + 1), [len(side) for side in sides])
-    write_table(
-        file, suffix, {"cut": cut, "node": Nodes(result.named.names, np.concatenate(sides))}
-    )
+    assert isinstance(sides, Sides)
+    cut = np.repeat(np.arange(1, len(sides) + 1, dtype=np.int32), sides.sizes)
+    write_table(file, suffix, {"cut": cut, "node": Nodes(result.named.names, sides.nodes)})
 
 
 def write_eigenvectors(file: BinaryIO, suffix: str, result: GraphResult) -> None:

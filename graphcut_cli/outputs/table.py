@@ -78,7 +78,7 @@ OUTPUTS = {
             "all",
             "List the distinct minimum cuts by their smaller sides (.tsv .csv .json).",
             {"graph": _TABLES},
-            commands=("karger", "karger-stein"),
+            commands=("mincut", "karger", "karger-stein"),
             by_product="all_cuts",
         ),
         Output(

@@ -4,8 +4,9 @@ import sys
 from pathlib import Path
 from xml.etree import ElementTree
 
+import networkx as nx
 import pytest
-from support import CASES, COMMAND, pixels_of, read_rows
+from support import CASES, COMMAND, disc, pixels_of, read_rows, save
 
 PIPES = "well a 3\nwell b 2\na b 1\na town 2\nb town 3\ntown well 9\n"
 AWKWARD = ["=SUM(A1)", "-5", "@x", "#tag", 'q"q', "a,b", "<b>$x$", "\x1b[31m", "名前", "t\tab"]
@@ -63,6 +64,7 @@ def test_a_declared_direction_is_followed(graphcut):
         ("--source well", "--sink", 2),
         ("--directed", "--source", 2),
         ("--flow f.tsv", "--source", 2),
+        ("--all c.tsv --source well --sink town", "whole graph", 2),
         ("--mask m.png", "not for graphs", 2),
         ("-o parts.png", ".tsv", 2),
         ("-o pipes.txt", "would replace the input", 2),
@@ -157,10 +159,52 @@ def test_hcs_says_that_it_ignores_weights(graphcut):
     assert "--min-weight" in graphcut("hcs", CASES / "hcs_weighted.edges").err
 
 
-def test_all_lists_the_smaller_sides(graphcut):
+@pytest.mark.parametrize("command", ["mincut", "karger", "karger-stein", "karger --trials 999"])
+def test_all_lists_the_smaller_sides(graphcut, command):
     Path("ring.txt").write_text("a b\nb c\nc d\nd a\n")
-    assert graphcut("karger", "ring.txt", "--all", "cuts.tsv", "--json").json["cuts"] == 6
-    assert [row["cut"] for row in read_rows("cuts.tsv")] == list("12345566")
+    assert graphcut(*command.split(), "ring.txt", "--all", "cuts.tsv", "--json").json["cuts"] == 6
+    rows = [row["cut"] + row["node"] for row in read_rows("cuts.tsv")]
+    assert rows == ["1a", "2b", "3c", "4d", "5b", "5c", "6c", "6d"]
+
+
+def test_a_long_list_keeps_awkward_names(graphcut):
+    write_awkward_ring()
+    for name in ("cuts.json", "cuts.tsv"):
+        assert graphcut("mincut", "ring.csv", "--unweighted", "--all", name).out == "2\n"
+    nodes = [row["node"] for row in json.loads(Path("cuts.json").read_bytes())]
+    assert nodes == [row["node"] for row in read_rows("cuts.tsv")]
+    assert len(nodes) == 125 and set(nodes) == set(AWKWARD)
+
+
+@pytest.mark.parametrize("command", ["mincut", "karger"])
+def test_too_many_cuts_are_refused(graphcut, command):
+    Path("pairs.txt").write_text("".join(f"{pair} {pair + 100}\n" for pair in range(100)))
+    result = graphcut(command, "pairs.txt", "--all", "cuts.tsv")
+    assert result.is_refusal("50,000,000", "--largest-component")
+    assert not Path("cuts.tsv").exists()
+
+
+def test_a_written_flow_keeps_within_a_capacity_of_many_digits(graphcut):
+    Path("g.txt").write_text("s t 1.2345678901234567e20\nt u 0.5\n")
+    assert (
+        graphcut("mincut", "g.txt", "--source", "s", "--sink", "t", "--flow", "f.tsv").status == 0
+    )
+    assert [float(row["flow"]) for row in read_rows("f.tsv")] == [1.2345678901234567e20]
+
+
+@pytest.mark.parametrize(
+    "options", ["", "-k 5", "--max-ncut 0.2", "--threshold 0.4", "-k 3 --criterion average"]
+)
+@pytest.mark.parametrize("subject", ["torus.txt", "disc.png", "disc.png --graph pixels"])
+def test_eigenvectors_do_not_change_the_parts(graphcut, subject, options):
+    torus = nx.convert_node_labels_to_integers(nx.grid_2d_graph(18, 18, periodic=True))
+    nx.write_edgelist(torus, "torus.txt", data=False)
+    save("disc.png", disc(30, 40, noise=30)[0])
+    command, suffix = f"ncut {subject} {options}".split(), ".tsv" if "txt" in subject else ".npy"
+    plain = graphcut(*command, "-o", "plain" + suffix)
+    shown = graphcut(*command, "-o", "shown" + suffix, "--eigenvectors", "vectors.npy")
+    assert (plain.status, plain.out) == (0, shown.out)
+    assert Path("plain" + suffix).read_bytes() == Path("shown" + suffix).read_bytes()
 
 
 def test_ctrl_c_gives_the_best_cut_so_far(graphcut, monkeypatch):

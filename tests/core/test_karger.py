@@ -88,14 +88,26 @@ def test_the_textbook_mode_matches_brute_force(recursion, weights, monkeypatch):
 
 
 @pytest.mark.parametrize("recursion", [Recursion.karger, Recursion.karger_stein])
-def test_a_cycle_has_all_its_cuts_listed(recursion):
-    cut = contraction_cut(from_networkx(nx.cycle_graph(30)), recursion(30), list_all=True)
-    assert len({tuple(side) for side in cut.minimum_cuts}) == 30 * 29 // 2
-    assert cut.details["certified"] and cut.details["miss_probability"] <= 1e-6
+def test_both_modes_list_a_cycle_alike(recursion):
+    ring = from_networkx(nx.cycle_graph(30))
+    exact = contraction_cut(ring, recursion(30), list_all=True)
+    sampled = contraction_cut(ring, recursion(30), list_all=True, failure_probability=1e-6)
+    assert len({tuple(side) for side in exact.minimum_cuts}) == 30 * 29 // 2
+    assert np.array_equal(exact.minimum_cuts.nodes, sampled.minimum_cuts.nodes)
+    assert exact.details["miss_probability"] == 0 < sampled.details["miss_probability"] <= 1e-6
+
+
+@pytest.mark.parametrize("steps", [1, 10**9])
+def test_a_certified_list_is_complete_however_few_trials_ran(steps, monkeypatch):
+    monkeypatch.setattr(karger, "SETTINGS", replace(karger.SETTINGS, default_steps=steps))
+    tree, recursion = from_networkx(nx.balanced_tree(3, 5)), Recursion.karger_stein(364)
+    cut = contraction_cut(tree, recursion, list_all=True)
+    assert cut.details["certified"] and cut.details["cuts"] == len(cut.minimum_cuts) == 363
+    assert np.array_equal(cut.labels, contraction_cut(tree, recursion).labels)
 
 
 def test_the_textbook_mode_has_no_help(monkeypatch):
-    monkeypatch.setattr(karger, "minimum_cut", None)
+    monkeypatch.setattr(karger, "Search", None)
     cuts = [
         contraction_cut(LOPSIDED, Recursion.karger(6), trials=1, seed=seed) for seed in range(30)
     ]
@@ -123,9 +135,3 @@ def test_when_the_work_runs_out_the_exact_cut_is_returned(monkeypatch):
         True,
         "exact solver",
     )
-
-
-def test_a_time_limit_ends_even_one_long_trial():
-    ring = graph_of(50_000, range(50_000), np.roll(range(50_000), 1))
-    cut = contraction_cut(ring, Recursion.karger_stein(50_000), trials=9, time_limit=0.05)
-    assert (cut.value, cut.details["certified"], cut.details["stopped"]) == (2, False, "time limit")

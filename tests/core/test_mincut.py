@@ -7,11 +7,13 @@ from graphcut_cli.core import mincut
 from graphcut_cli.core.mincut import minimum_cut
 
 
-@pytest.fixture(params=["usual", "flows only"])
+@pytest.fixture(params=["usual", "flows only", "flows in short rounds"])
 def solver(request, monkeypatch):
     """Scans finish most small graphs alone, so the flows are also tested without them."""
-    if request.param == "flows only":
-        monkeypatch.setattr(mincut._Search, "merge_by_scan", lambda search: None)
+    if request.param == "flows in short rounds":
+        monkeypatch.setattr(mincut, "ROUND_STEPS", 3)
+    if request.param != "usual":
+        monkeypatch.setattr(mincut.Search, "merge_by_scan", lambda search: None)
     return minimum_cut
 
 
