@@ -81,6 +81,10 @@ def run(data: Path) -> None:
         else:
             report_speedup(name, seconds, peers, target)
 
+    for path, most in [(data / "graphs/power.graph", 50), (family("torus_unit"), None)]:
+        seconds, record = solve_time("mincut", path, "--all", scratch("cuts") / "all.tsv")
+        report(f"{path.name}, `--all`, ms", 1000 * seconds, f"{record['cuts']:,} cuts", most=most)
+
     path, named = family("planted_1e6"), scratch("named") / "planted_1e6.txt"
     if not named.exists():
         named.write_bytes(
