@@ -10,16 +10,23 @@ GRAPH_FORMAT_OF_SUFFIX = {
     ".adj": "adjacency",
     ".adjlist": "adjacency",
     ".dimacs": "dimacs",
+    ".gdf": "gdf",
+    ".gexf": "gexf",
     ".gml": "gml",
     ".graph": "metis",
     ".graphml": "graphml",
+    ".lgl": "lgl",
     ".max": "dimacs",
     ".metis": "metis",
     ".mtx": "mtx",
     ".npz": "npz",
     ".sif": "sif",
+    ".xgmml": "xgmml",
 }
-GRAPH_SUFFIXES = {*GRAPH_FORMAT_OF_SUFFIX, ".edges", ".edgelist", ".el", ".konect", ".net", ".col"}
+GRAPH_SUFFIXES = {
+    *GRAPH_FORMAT_OF_SUFFIX,
+    *(".edges", ".edgelist", ".el", ".ncol", ".konect", ".net", ".paj", ".col", ".gr"),
+}
 TEXT_SUFFIXES = {".txt", ".csv", ".tsv", ".dat"}  # often graphs, but as often notes beside photos
 _COMPRESSED = {".gz", ".bz2", ".xz"}
 _IMAGE_SIGNATURES = (b"\x89PNG", b"\xff\xd8\xff", b"II*\0", b"MM\0*", b"GIF87a", b"GIF89a")
@@ -36,9 +43,22 @@ def split_suffix(path: str) -> tuple[str, str]:
 def is_image(path: str) -> bool:
     """Judge by the extension, or by the first bytes of a file that has no known one."""
     suffix = split_suffix(path)[1]
+    if suffix == ".npy":
+        return not _holds_weights(path)
     if suffix in IMAGE_SUFFIXES or suffix in GRAPH_SUFFIXES | TEXT_SUFFIXES:
         return suffix in IMAGE_SUFFIXES
     if not (os.path.isfile(path) and os.access(path, os.R_OK)):
         return False
     with open(path, "rb") as file:
         return file.read(8).startswith(_IMAGE_SIGNATURES)
+
+
+def _holds_weights(path: str) -> bool:
+    import numpy as np
+
+    from graphcut_cli.files.graphs.dense import is_weights_not_picture
+
+    try:
+        return os.path.isfile(path) and is_weights_not_picture(np.lib.format.open_memmap(path, "r"))
+    except Exception:  # the image reader says what is wrong with a damaged file
+        return False

@@ -4,7 +4,8 @@ from typing import Any
 
 import cython
 import numpy as np
-from cython.cimports.libc.math import NAN
+from cython.cimports.libc.float import DBL_MAX, DBL_MIN
+from cython.cimports.libc.math import INFINITY, NAN
 from cython.cimports.libc.stdio import snprintf
 from cython.cimports.libc.stdlib import strtod
 
@@ -114,7 +115,11 @@ def _closing_quote(text: cython.const_uchar[::1], at: cython.Py_ssize_t) -> cyth
 def parse_numbers(
     text: cython.const_uchar[::1], span: cython.const_longlong[:, ::1], point: cython.uchar
 ) -> Any:
-    """Read each field as a correctly rounded decimal number, or as NaN if it is not one."""
+    """Read each field as a correctly rounded decimal number, or as NaN if it is not one.
+
+    Only `inf` and `infinity` are infinite, and only zero is zero: a number beyond a float's range
+    becomes the range's end, where callers refuse it.
+    """
     result = np.empty(span.shape[0])
     number: cython.double[::1] = result
     powers: cython.double[::1] = np.array([float(10**power) for power in range(23)])
@@ -141,6 +146,21 @@ def _is_digit(byte: cython.uchar) -> cython.bint:
 
 
 @cython.cfunc
+@cython.inline
+@cython.nogil
+def _is_infinity(
+    text: cython.const_uchar[::1], at: cython.Py_ssize_t, end: cython.Py_ssize_t
+) -> cython.bint:
+    word: cython.p_const_char = b"infinity"
+    if end - at != 3 and end - at != 8:
+        return False
+    for letter in range(end - at):
+        if text[at + letter] | 32 != word[letter]:
+            return False
+    return True
+
+
+@cython.cfunc
 @cython.nogil
 def _parse_decimal(
     text: cython.const_uchar[::1],
@@ -156,6 +176,8 @@ def _parse_decimal(
     value: cython.double = 0
     sign: cython.double = -1 if text[at] == ord("-") else 1
     at += text[at] == ord("-") or text[at] == ord("+")
+    if _is_infinity(text, at, end):
+        return sign * INFINITY
     has_digit: cython.bint = False
     has_point: cython.bint = False
     while at < end and (_is_digit(text[at]) or (text[at] == point and not has_point)):
@@ -184,4 +206,4 @@ def _parse_decimal(
         return sign * (value / power if exponent < 0 else value * power)
     # Without a point, the C library reads it the same in every locale.
     snprintf(cython.address(digits[count]), 24, b"e%lld", exponent)
-    return sign * strtod(digits, cython.NULL)
+    return sign * min(max(strtod(digits, cython.NULL), DBL_MIN), DBL_MAX)

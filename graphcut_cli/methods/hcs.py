@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 @dataclass(frozen=True, kw_only=True)
 class HighlyConnected(Method):
     name = "hcs"
+    weight_use = "ignored"
     min_weight: float | None = None
     adopt: bool = False
     plain: bool = False

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, ClassVar
 from graphcut_cli.checks import require_number
 from graphcut_cli.core.graph import Graph
 from graphcut_cli.core.partition import Partition
+from graphcut_cli.files.graphs.limits import WeightUse
 
 if TYPE_CHECKING:  # a graph file should not wait for the image code to load
     from graphcut_cli.imaging.segments.image_graph import ImageGraph, Segments
@@ -23,6 +24,7 @@ class Method:
     name: ClassVar[str]
     details: ClassVar[tuple[str, ...]] = ()  # the keys that its partitions' details may have
     takes_terminals: ClassVar[bool] = False
+    weight_use: ClassVar[WeightUse] = "amounts"
     seed: int = 0
     jobs: int = field(default_factory=usable_cores, repr=False)  # results do not depend on it
 

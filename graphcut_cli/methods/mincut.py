@@ -22,6 +22,7 @@ SPECK_SHARE = 0.05
 class GlobalCut(Method):
     """A method that finds the lightest cut of all, which in an image is rarely what is wanted."""
 
+    weight_use = "capacities"
     all_cuts: bool = False
 
     def __post_init__(self) -> None:

@@ -5,17 +5,23 @@ A road is made of option classes, and takes exactly the options that those have 
 
 import os
 from collections.abc import Mapping
-from dataclasses import dataclass, fields, is_dataclass
+from dataclasses import dataclass, fields, is_dataclass, replace
 from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
 
-from graphcut_cli.core.arrays import Ints
+import numpy as np
+
+from graphcut_cli.core.arrays import Ints, Mask
+from graphcut_cli.core.graph import Graph
 from graphcut_cli.core.partition import Details, Partition
-from graphcut_cli.feedback import UsageError
+from graphcut_cli.feedback import InputError, UsageError
+from graphcut_cli.files import kinds
+from graphcut_cli.files.graphs.direction import note_unused_direction
 from graphcut_cli.files.graphs.listing import NamedGraph, assemble
 from graphcut_cli.files.graphs.options import GraphOptions
 from graphcut_cli.files.graphs.terminals import Terminals
 from graphcut_cli.files.images.options import ImageOptions
 from graphcut_cli.files.marks.sources import MarkSources
+from graphcut_cli.files.numbers import plain_number
 from graphcut_cli.imaging.segments.recipe import GraphRecipe
 from graphcut_cli.methods.method import Method
 from graphcut_cli.methods.objects import ObjectCut
@@ -72,19 +78,39 @@ class GraphRoad:
         return cls(method, built_from(options, GraphOptions), terminals)
 
     def read(self, source: Any) -> NamedGraph:
-        from graphcut_cli.files.graphs.objects import from_object
-        from graphcut_cli.files.graphs.reader import read_listing
-
         if isinstance(source, str | os.PathLike):
+            from graphcut_cli.files.graphs.reader import read_listing
+
             listing = read_listing(os.fspath(source), self.reading)
         else:
+            from graphcut_cli.files.graphs.objects import from_object
+
             listing = from_object(source, self.reading)
-        if self.terminals is None:
-            return assemble(listing, self.reading)
-        return self.terminals.assemble(listing, self.reading)
+        if self.terminals is not None:
+            return self.terminals.assemble(listing, self.reading, self.method.weight_use)
+        note_unused_direction(listing)
+        return assemble(listing, self.reading, use=self.method.weight_use)
 
     def cut(self, named: NamedGraph) -> GraphResult:
-        return GraphResult(named, self.method.cut(named.graph))
+        partition = self.method.cut(named.graph)
+        if named.infinite is not None and self.method.weight_use == "capacities":
+            _refuse_infinite_cut(named.graph, named.infinite, partition.labels)
+            if partition.flow is not None:
+                # The stand-in lets flow run in circles, and no edge needs more than the total.
+                weight = np.where(named.infinite, plain_number(partition.value), named.graph.weight)
+                bounded = self.method.cut(replace(named.graph, weight=weight))
+                partition = replace(partition, flow=bounded.flow)
+        return GraphResult(named.as_given(), partition)
+
+
+def _refuse_infinite_cut(graph: Graph, infinite: Mask, labels: Ints) -> None:
+    if not infinite[graph.crossing(labels)].any():
+        return
+    if graph.sources:
+        raise InputError("every cut is infinite: infinite edges lead from a source to a sink.")
+    if graph.with_edges(infinite).components()[0] == 1:
+        raise InputError("every cut is infinite: infinite edges join all the nodes.")
+    raise InputError("the trials found only infinite cuts. Run more of them, or use mincut.")
 
 
 @dataclass(frozen=True)
@@ -148,6 +174,19 @@ def roads_for(method: Method, options: Options) -> dict[str, Road]:
     if for_graphs.terminals:
         return {"graph": for_graphs}
     return {"graph": for_graphs, "image": SegmentRoad.of(method, options)}
+
+
+def kind_of_input(path: str, roads: Mapping[str, Road]) -> str:
+    """`--format` makes any file a graph. A `.npy` can be either, so other options count too."""
+    for_graphs, for_images = roads.get("graph"), roads.get("image")
+    if isinstance(for_graphs, GraphRoad) and for_graphs.reading.format:
+        return "graph"
+    if kinds.split_suffix(path)[1] == ".npy":
+        if for_images is None:
+            return "graph"
+        if for_graphs is None or for_images.reading != ImageOptions():
+            return "image"
+    return "image" if kinds.is_image(path) else "graph"
 
 
 def built_from(options: Options, kind: type[Kind]) -> Kind:

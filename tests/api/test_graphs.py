@@ -1,5 +1,7 @@
+import igraph
 import networkx as nx
 import numpy as np
+import pandas as pd
 import pytest
 from support import CASES
 
@@ -50,8 +52,62 @@ def test_notes_are_warnings():
 
 
 @pytest.mark.parametrize(
-    "bad", [[(1, 2, -1)], [(1, 2, "x")], [(1, 2), (1, 2, 3)], np.eye(5), np.array([[0.5, 1]]), []]
+    "bad",
+    [[(1, 2, -1)], [(1, 2, "x")], [(1, 2), (1, 2, 3)], np.eye(5, 4), np.array([[0.5, 1]]), []],
 )
 def test_bad_edges_are_refused(bad):
     with pytest.raises(gc.InputError):
         gc.mincut(bad)
+
+
+ROADS = pd.DataFrame({"weight": [5, 2], "target": ["b", "c"], "source": ["a", "b"]})
+
+
+@pytest.mark.parametrize(
+    "frame",
+    [
+        ROADS,
+        ROADS.convert_dtypes(),
+        ROADS.astype("category"),
+        ROADS.astype(str),
+        ROADS.reset_index(),
+        ROADS.groupby(["source", "target"]).sum(),
+        ROADS.rename(columns={"weight": "km"}),
+        pd.DataFrame({"one": ["a", "b"], "other": ["b", "c"], "km": [5, 2]}),
+        pd.DataFrame([[None, 5, None], [5, None, 2], [None, 2, None]], [*"abc"], [*"abc"], float),
+    ],
+)
+def test_a_data_frame_is_read_by_its_names(frame):
+    assert gc.mincut(frame).cut_edges == [("b", "c", 2)]
+
+
+def test_a_data_frame_keeps_whole_nodes_beside_fractional_weights():
+    frame = pd.DataFrame({"u": [2**60, 1], "v": [1, 2], "cost": [0.5, 2], "km": [7, 3]})
+    assert gc.mincut(frame, weight="cost").cut_edges == [(2**60, 1, 0.5)]
+
+
+@pytest.mark.parametrize(
+    ("frame", "words"),
+    [
+        (ROADS.assign(target=["b", None]), "edge 2: the node in 'target' is missing"),
+        (ROADS.assign(weight=[1, None]), "edge 2: the weight"),
+        (ROADS[["source"]], "two columns"),
+        (pd.DataFrame({"x": [0.5, 1, 2], "y": [2, 3.5, 1]}), "coordinates"),
+    ],
+)
+def test_bad_data_frames_are_refused(frame, words):
+    with pytest.raises(gc.InputError, match=words):
+        gc.mincut(frame)
+
+
+def test_an_igraph_graph_without_names_has_numbered_nodes():
+    assert gc.mincut(igraph.Graph([(0, 1), (1, 2)], directed=True), 2, 0).value == 0
+    assert gc.mincut(igraph.Graph.Famous("Zachary"), 0, 33).value == 10
+
+
+def test_a_square_that_may_be_edges_needs_its_format():
+    square = np.array([[0, 5, 1], [2, 0, 2], [9, 0, 0]])
+    with pytest.raises(gc.InputError, match='format="matrix" or format="edges"'):
+        gc.mincut(square)
+    assert gc.mincut(square, 0, 2, format="matrix").value == 3
+    assert gc.mincut(square, format="edges").nodes == [0, 2, 5, 9]

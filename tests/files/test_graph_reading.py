@@ -4,7 +4,7 @@ import lzma
 
 import numpy as np
 import pytest
-from support import CASES
+from support import CASES, ROOT
 
 from graphcut_cli.feedback import InputError
 from graphcut_cli.files.graphs.listing import assemble
@@ -12,6 +12,12 @@ from graphcut_cli.files.graphs.options import GraphOptions
 from graphcut_cli.files.graphs.reader import read_listing
 from graphcut_cli.files.graphs.rows import Names, blocks
 
+REPORTED = ROOT / "tests/reported/graphs"
+RECENT = [
+    *("cy.xgmml", "gephi_type_directed.csv", "ig.lgl", "matrix_named.csv", "netvizz.gdf"),
+    *("np_adj.txt", "npf.gml", "nx.gexf", "pajek_matrix.net", "part.paj", "pd_default_int.csv"),
+    *("string.tsv", "yed_groups.graphml"),
+]
 TRIANGLE = {("a", "b"): 1.5, ("b", "c"): 2, ("a", "c"): 3}
 NUMBERED = {("1", "2"): 4, ("2", "3"): 5}
 
@@ -190,7 +196,9 @@ def test_many_names_across_many_blocks():
 
 
 @pytest.mark.parametrize(
-    "path", sorted(CASES.glob("fmt_*")) + [CASES / "nx_dicts.edges"], ids=lambda path: path.name
+    "path",
+    [*sorted(CASES.glob("fmt_*")), CASES / "nx_dicts.edges", *map(REPORTED.joinpath, RECENT)],
+    ids=lambda path: path.name,
 )
 def test_damaged_files_give_a_graph_or_a_clear_error(read, path):
     rng, original = np.random.default_rng(0), path.read_bytes()

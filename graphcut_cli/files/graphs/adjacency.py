@@ -5,17 +5,17 @@ from dataclasses import replace
 
 import numpy as np
 
-from graphcut_cli.files.graphs.layout import find_delimiter
+from graphcut_cli.files.graphs.delimiters import find_delimiter
 from graphcut_cli.files.graphs.listing import Listing
 from graphcut_cli.files.graphs.options import GraphOptions
-from graphcut_cli.files.graphs.rows import Names, Rows, blocks, first_rows, joined
+from graphcut_cli.files.graphs.rows import Names, Rows, blocks, first_lines, first_rows, joined
 
 _COLON_ROW = re.compile(rb"[^:,;\t]+:(\s[^:]*|[^:\s]*)")
 
 
 def read_adjacency(text: bytes, options: GraphOptions) -> Listing:
     """`a b c`, `a,b,c`, `a: b c` and `a: b, c` all join a to b and c."""
-    if has_colons(text):
+    if _has_colons(text):
         delimiter = next((mark for mark in ",;" if re.search(rb":.*" + mark.encode(), text)), " ")
         text = re.sub(rb"(?m)^([^:\n]*):", rb"\1" + delimiter.encode(), text)
     else:
@@ -28,9 +28,13 @@ def read_sif(text: bytes, options: GraphOptions) -> Listing:
     return _read_rows(text, "\t" if b"\t" in text else " ", 2)[0]
 
 
-def has_colons(text: bytes) -> bool:
-    found = re.finditer(rb"(?m)^[ \t]*[^#%\s].*", text)
-    lines = [match[0].strip() for _, match in zip(range(50), found, strict=False)]
+def announces_itself(text: bytes) -> bool:
+    """By its colons, or by the command and the time that networkx writes above it."""
+    return bool(re.match(rb"#.*\n# GMT .*\n#", text)) or _has_colons(text)
+
+
+def _has_colons(text: bytes) -> bool:
+    lines = first_lines(text)
     return (
         bool(lines)
         and all(_COLON_ROW.fullmatch(line) for line in lines)

@@ -8,14 +8,11 @@ from graphcut_cli.feedback import InputError
 from graphcut_cli.files.graphs.listing import Listing, check_declared_size
 from graphcut_cli.files.graphs.options import GraphOptions
 from graphcut_cli.files.graphs.rows import blocks, joined, skip_rows
-
-PROBLEM = re.compile(
-    rb"(?:[ \t]*(?:[c#%].*)?\n)*+[ \t]*p[ \t]+([a-z]+)[ \t]+(\d{1,30})[ \t]+(\d{1,30})[ \t]*\n"
-)
+from graphcut_cli.files.graphs.signatures import DIMACS
 
 
 def read_dimacs(text: bytes, options: GraphOptions) -> Listing:
-    problem = PROBLEM.match(text)
+    problem = re.match(DIMACS, text)
     if not problem or problem[1] not in (b"max", b"cut", b"edge", b"edges", b"col", b"sp"):
         raise InputError("a DIMACS file starts with 'p max', 'p cut' or 'p edge' and two counts.")
     nodes, edges = int(problem[2]), int(problem[3])
@@ -56,7 +53,7 @@ def read_dimacs(text: bytes, options: GraphOptions) -> Listing:
         head,
         weight,
         line,
-        directed=is_flow or None,
+        directed=problem[1] in (b"max", b"sp") or None,
         parallel_arcs_add=True,
         sources=tuple(terminals["s"]),
         sinks=tuple(terminals["t"]),

@@ -5,79 +5,101 @@ from dataclasses import replace
 
 import numpy as np
 
-from graphcut_cli.core.arrays import Array, Floats, Ints
-from graphcut_cli.feedback import InputError, note
-from graphcut_cli.files.graphs.layout import Layout, find_delimiter, find_layout
+from graphcut_cli.core.arrays import Floats
+from graphcut_cli.feedback import InputError
+from graphcut_cli.files.graphs import literals
+from graphcut_cli.files.graphs.columns import Columns
+from graphcut_cli.files.graphs.delimiters import Decimals, find_delimiter
+from graphcut_cli.files.graphs.direction import with_direction_words
+from graphcut_cli.files.graphs.layout import Layout, find_layout
 from graphcut_cli.files.graphs.listing import Listing
 from graphcut_cli.files.graphs.options import GraphOptions
-from graphcut_cli.files.graphs.rows import Names, Rows, blocks, joined, quoted, skip_rows
+from graphcut_cli.files.graphs.rows import (
+    TOTALS,
+    Names,
+    Rows,
+    blocks,
+    is_number,
+    joined,
+    quoted,
+    skip_rows,
+)
+from graphcut_cli.kernels.names import NameTable
 
 UNIX_TIMES = (6e8, 2.2e9)  # 1989 to 2039, in seconds
-KONECT = re.compile(rb"\s*% *(sym|asym|bip)\b")
-_ATTRIBUTES = re.compile(rb"""(?m)^[^#%\n{]+[ \t,;]"?\{(?:\}|['"].*\})"?[ \t]*$""")
+_KONECT = re.compile(rb"\s*% *(sym|asym|bip)\b")
+
+
+def announces_itself(text: bytes) -> bool:
+    """By KONECT's first line, or by what networkx writes."""
+    return bool(_KONECT.match(text)) or literals.has_dictionaries(text) or literals.has_tuples(text)
 
 
 def read_edge_list(text: bytes, options: GraphOptions) -> Listing:
-    konect = KONECT.match(text)
-    kind = konect[1] if konect else None
-    if b"{" in text[: 1 << 16] and _ATTRIBUTES.search(text, 0, 1 << 16):
-        return read_edge_list(*_without_attributes(text, options))
+    konect = _KONECT.match(text)
+    if literals.has_tuples(text):
+        text = literals.with_quoted_tuples(text)
+    layout = None
+    if literals.has_dictionaries(text):
+        text, weighted = literals.without_dictionaries(text, options)
+        layout = Layout(0, 2 + weighted, Columns(0, 1, 2 if weighted else None, None, 0), True)
     delimiter = " " if konect else find_delimiter(text)
     if delimiter == " " and not text.isascii():
         text = re.sub(rb"\xc2\xa0|\xe2\x80[\x80-\x8a\xaf]|\xe3\x80\x80", b" ", text)
-    layout = find_layout(text, delimiter, options, bool(konect))
+    layout = layout or find_layout(text, delimiter, options, bool(konect))
 
-    names, weights = Names(), _Weights(options.decimal_comma, delimiter)
-    ends, lines = [], []
-    for rows in skip_rows(blocks(text, delimiter), layout.skipped):
-        _check_widths(rows, layout)
-        fields = np.stack([rows.column(layout.tail), rows.column(layout.head)], axis=1)
-        ends.append(names.number(rows, fields.ravel()))
-        lines.append(rows.line.astype(np.int32))
-        if layout.weight is not None:
-            weights.add(rows, rows.column(layout.weight))
-    if not ends:
-        raise InputError("the file has a header but no edges.")
-    tail, head = (joined([part[side::2] for part in ends], np.int32) for side in (0, 1))
-    del ends
-    node_names = names.finish(tail, head)
-    if kind == b"bip":
-        node_names, tail, head = _two_id_ranges(node_names, tail, head)
-    weight = None if layout.weight is None else weights.finish(layout)
-    directed = {b"sym": False, b"asym": True, b"bip": False, None: None}[kind]
-    listing = Listing(node_names, tail, head, weight, joined(lines, np.int32), directed)
+    listing = _read_rows(text, delimiter, layout, options)
     _check_for_totals(listing)
-    _check_for_commented_edges(text, node_names)
+    _check_for_commented_edges(text, delimiter, layout, listing)
+    if konect:
+        listing = replace(listing, directed=konect[1] == b"asym")
+        return _with_two_id_ranges(listing) if konect[1] == b"bip" else listing
+    if not layout.has_titles and options.weight is None and listing.weight is not None:
+        _check_for_times(listing.weight)
     if options.header is None and not layout.skipped:
         _check_for_counts(listing)
+    return replace(listing, is_called_directed=text.startswith(b"# Directed graph"))
+
+
+def _read_rows(text: bytes, delimiter: str, layout: Layout, options: GraphOptions) -> Listing:
+    columns, names, decimals = layout.columns, Names(), Decimals(options.decimal_comma, delimiter)
+    direction_words = NameTable()
+    ends, lines, weights, directions = [], [], [], []
+    for rows in skip_rows(blocks(text, delimiter), layout.skipped):
+        _check_widths(rows, layout)
+        fields = np.stack([rows.column(columns.tail), rows.column(columns.head)], axis=1)
+        ends.append(names.number(rows, fields.ravel()))
+        lines.append(rows.line.astype(np.int32))
+        if columns.weight is not None:
+            fields = rows.column(columns.weight)
+            weights.append(rows.weights(fields, decimals.read(rows, fields)))
+        if columns.direction is not None:
+            span = rows.span.take(rows.column(columns.direction), axis=0, mode="clip")
+            span[rows.widths <= columns.direction] = 0
+            directions.append(direction_words.number(text, span))
+    if not ends:
+        raise InputError("the file has a header but no edges.")
+    decimals.refuse_doubt()
+    tail, head = (joined([part[side::2] for part in ends], np.int32) for side in (0, 1))
+    del ends
+    weight = joined(weights, float) if weights else None
+    del weights
+    listing = Listing(names.finish(tail, head), tail, head, weight, joined(lines, np.int32))
+    if directions:
+        return with_direction_words(listing, direction_words.names(), joined(directions, np.int32))
     return listing
 
 
-def _without_attributes(text: bytes, options: GraphOptions) -> tuple[bytes, GraphOptions]:
-    """Replace the attribute dictionaries that networkx writes by their weight."""
-    keys = [options.weight] if options.weight else ["weight", "capacity"]
-    entries = [rb"""['"]%b['"]: *""" % re.escape(key.encode()) for key in keys]
-    entry = next((entry for entry in entries if re.search(entry, text)), None)
-    if entry is None and options.weight:
-        raise InputError(f"--weight {options.weight} names no attribute of the edges.")
-    if entry is None and not options.unweighted and re.search(rb"""['"]: *\d""", text):
-        note("no edge has a 'weight', so each counts 1; --weight NAME picks another attribute.")
-    value = rb"(?:.*, *)?%b(?:np\.\w+\()?([^,)}\n]+)" % (entry or b"(?!)")
-    text = re.sub(rb'(?<=[ \t,;])"?\{(?:%b)?.*\}"?' % value, rb"\1", text)
-    return text, replace(
-        options, weight="3" if entry and not options.unweighted else None, header=False
-    )
-
-
 def _check_widths(rows: Rows, layout: Layout) -> None:
-    needed = max(layout.tail, layout.head, layout.weight or 0) + 1
+    columns = layout.columns
+    needed = max(columns.tail, columns.head, columns.weight or 0) + 1
     wrong = (rows.widths < needed) | (rows.widths > layout.width)
     if wrong.any():
         row = int(wrong.argmax())
         words = rows.words(row)
         if len(words) > layout.width:
             advice = "Quote names that hold the delimiter, or use --format adjacency."
-        elif len(words) == layout.weight:
+        elif len(words) == columns.weight:
             advice = "Its weight is missing."
         else:
             advice = "A node name or the weight is missing."
@@ -88,69 +110,29 @@ def _check_widths(rows: Rows, layout: Layout) -> None:
         )
 
 
-class _Weights:
-    """Reads a column whose decimal mark is a point or a comma, though never both in one file."""
-
-    def __init__(self, decimal_comma: bool | None, delimiter: str) -> None:
-        self.usual = "," if decimal_comma or (decimal_comma is None and delimiter == ";") else "."
-        self.point, self.is_settled = self.usual, decimal_comma is not None
-        self.doubt = ""  # the first weight with the unusual mark, if it may separate thousands
-        self.parts: list[Floats] = []
-
-    def add(self, rows: Rows, fields: Array) -> None:
-        unusual = "." if self.usual == "," else ","
-        values = rows.numbers(fields, self.point)
-        if not self.is_settled:
-            if (
-                not self.doubt
-                and (np.isnan(rows.numbers(fields, unusual)) > np.isnan(values)).any()
-            ):
-                self.is_settled = True
-            elif self.doubt or np.isnan(values).any():
-                self._weigh_up(rows, fields[np.isnan(rows.numbers(fields, self.usual))], unusual)
-                values = rows.numbers(fields, self.point)
-        self.parts.append(rows.weights(fields, values))
-
-    def _weigh_up(self, rows: Rows, odd_fields: Array, mark: str) -> None:
-        for field in odd_fields:
-            self.point, word = mark, rows.word(field)
-            if not re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", word):
-                self.is_settled, self.doubt = True, ""
-                return
-            self.doubt = self.doubt or f"line {rows.line_of(field)}: {quoted(word)}"
-
-    def finish(self, layout: Layout) -> Floats:
-        if self.doubt:
-            option = "--decimal-comma" if self.point == "," else "--decimal-point"
-            raise InputError(
-                f"{self.doubt} may have a decimal mark or a thousands separator. "
-                f"Add {option}, or remove the separators."
-            )
-        weight = joined(self.parts, float)
-        self.parts.clear()
-        earliest, latest = UNIX_TIMES
-        least, most = weight.min(), weight.max()
-        if layout.weight_is_guessed and any(
-            earliest * unit <= least < most <= latest * unit for unit in (1, 1000)
-        ):
-            raise InputError(
-                "the third column looks like Unix times. Use --unweighted to ignore it, "
-                "or --weight 3 if it holds weights."
-            )
-        return weight
-
-
-def _two_id_ranges(names: list[str], tail: Ints, head: Ints) -> tuple[list[str], Ints, Ints]:
+def _with_two_id_ranges(listing: Listing) -> Listing:
     """In a bipartite KONECT file, 1 on the left and 1 on the right are different nodes."""
-    (left, one), (right, other) = (np.unique(end, return_inverse=True) for end in (tail, head))
+    names, ends = listing.names, (listing.tail, listing.head)
+    (left, one), (right, other) = (np.unique(end, return_inverse=True) for end in ends)
     both = [f"left:{names[node]}" for node in left] + [f"right:{names[node]}" for node in right]
-    return both, one.astype(np.int32), (other + len(left)).astype(np.int32)
+    tail, head = one.astype(np.int32), (other + len(left)).astype(np.int32)
+    return replace(listing, names=both, tail=tail, head=head)
+
+
+def _check_for_times(weight: Floats) -> None:
+    earliest, latest = UNIX_TIMES
+    least, most = weight.min(), weight.max()
+    if any(earliest * unit <= least < most <= latest * unit for unit in (1, 1000)):
+        raise InputError(
+            "the third column looks like Unix times. Use --unweighted to ignore it, "
+            "or --weight 3 if it holds weights."
+        )
 
 
 def _check_for_totals(listing: Listing) -> None:
     last, node = len(listing.tail) - 1, listing.tail[-1]
     name = listing.names[node]
-    is_total = last and re.fullmatch(r"(grand |sub)?(totals?|sum):?", name, re.IGNORECASE)
+    is_total = last and re.fullmatch(TOTALS, name)
     if is_total and node not in listing.tail[:last] and node not in listing.head[:last]:
         raise InputError(
             f"{listing.places(last)}: {quoted(name)} looks like a totals row. "
@@ -169,16 +151,27 @@ def _check_for_counts(listing: Listing) -> None:
         )
 
 
-def _check_for_commented_edges(text: bytes, names: list[str]) -> None:
+def _check_for_commented_edges(
+    text: bytes, delimiter: str, layout: Layout, listing: Listing
+) -> None:
     """A row that starts with a node such as #hashtag would be skipped as a comment."""
-    together = "\n" + "\n".join(names)
-    if "\n#" not in together and "\n%" not in together:
-        return
-    marked = {name.encode() for name in names if name.startswith(("#", "%"))}
-    for match in re.finditer(rb"(?m)^[ \t]*([#%][^\s,;]+)", text):
-        if match[1] in marked:
-            line = text.count(b"\n", 0, match.start()) + 1
+    end = text.find(b"\n", max(text.rfind(b"#"), text.rfind(b"%"), 0))
+    names: set[str] = set()
+    for comment in re.compile(rb"(?m)^[ \t]*+[#%][^\s,;].*").finditer(text, 0, end):
+        names = names or set(listing.names)
+        line = comment[0].decode()
+        words = [word.strip(' "') for word in line.split(delimiter.strip(" ") or None)]
+        if words[0] in names or _is_edge_of_tag(words, layout, names):
+            number = text.count(b"\n", 0, comment.start()) + 1
             raise InputError(
-                f"line {line}: {quoted(match[1].decode())} is a node, but also starts a comment. "
-                'Put the name in quotes ("), or remove the line.'
+                f"line {number}: {quoted(words[0])} may be a node, or start a comment. "
+                f'Put a name in quotes ("), or a space after the {words[0][0]} of a comment.'
             )
+
+
+def _is_edge_of_tag(words: list[str], layout: Layout, names: set[str]) -> bool:
+    """An edge that was commented out starts with a node that is known without the mark."""
+    tail, head, weight, *_ = layout.columns
+    if len(words) != layout.width or min(tail, head) > 0 or words[0].lstrip("#%") in names:
+        return False
+    return words[max(tail, head)] in names and (weight is None or is_number(words[weight]))

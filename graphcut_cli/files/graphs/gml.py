@@ -4,14 +4,14 @@ import re
 
 import numpy as np
 
-from graphcut_cli.core.arrays import Array
+from graphcut_cli.core.arrays import Array, Floats
 from graphcut_cli.feedback import InputError
-from graphcut_cli.files.graphs.listing import Listing, with_labels
-from graphcut_cli.files.graphs.objects import weight_attribute
+from graphcut_cli.files.graphs.attributes import weight_attribute
+from graphcut_cli.files.graphs.direction import with_arcs
+from graphcut_cli.files.graphs.listing import Listing
+from graphcut_cli.files.graphs.naming import with_labels, without_groups
 from graphcut_cli.files.graphs.options import GraphOptions
 from graphcut_cli.files.graphs.rows import Names, Rows, blocks
-
-START = re.compile(rb"(?:\s*(?:#|Creator|Version).*\n)*+\s*graph\s*\[")
 
 
 def read_gml(text: bytes, options: GraphOptions) -> Listing:
@@ -27,16 +27,37 @@ def read_gml(text: bytes, options: GraphOptions) -> Listing:
     tail, head = (ids.number(rows, fields) for fields in ends)
     for numbers, fields in zip((tail, head), ends, strict=True):
         rows.require(numbers < len(declared), fields, "no node has the id {}.")
-    key = weight_attribute(document.keys_of("edge"), options)
-    weight = None if key is None else rows.weights(document.required("edge", key))
+    weight = _weights(document, options)
+    names = [_unmarked(name) for name in ids.finish(tail, head)]
+    listing = Listing(names, tail, head, weight, rows.line_of(ends[0]))
+
     directed = any(rows.word(field) == "1" for field in document.values("directed", depth=1))
-    line = rows.line_of(ends[0])
-    listing = Listing(
-        [_unmarked(name) for name in ids.finish(tail, head)], tail, head, weight, line, directed
+    is_arc = np.full(len(tail), directed)
+    fields, edges = document.numbered("edge", "directed")  # Gephi's mixed graphs
+    is_arc[edges] = rows.numbers(fields) == 1
+    fields, nodes = document.numbered("node", "isGroup")  # yEd's
+    listing, kept = without_groups(
+        with_arcs(listing, is_arc), nodes[rows.numbers(fields) == 1].tolist()
     )
-    return with_labels(
-        listing, [_unmarked(rows.word(field)) for field in document.of("node", "label")[0]]
-    )
+    return with_labels(listing, *(_labels(document, key, kept) for key in ("label", "name")))
+
+
+def _weights(document: "_Document", options: GraphOptions) -> Floats | None:
+    rows, keys = document.rows, sorted(document.keys_of("edge") - {"source", "target"})
+    examples = {key: _unmarked(rows.word(document.of("edge", key)[0][0])) for key in keys}
+    if (key := weight_attribute(examples, options)) is None:
+        return None
+    fields = document.required("edge", key)
+    # networkx writes an integer beyond 32 bits as a string.
+    begin = rows.span[fields, 0]
+    rows.span[fields, 0] += np.frombuffer(rows.text, np.uint8)[begin] == ord("_")
+    return rows.weights(fields)
+
+
+def _labels(document: "_Document", key: str, nodes: list[int]) -> list[str]:
+    fields, owners = document.numbered("node", key)
+    field_of = dict(zip(owners.tolist(), fields.tolist(), strict=True))
+    return [_unmarked(document.rows.word(field_of[node])) for node in nodes if node in field_of]
 
 
 def _unmarked(word: str) -> str:
@@ -53,9 +74,9 @@ class _Document:
     def __init__(self, text: bytes) -> None:
         # Brackets need no spaces around them. Strings get a mark, so none is empty or a bracket.
         pieces = re.sub(rb"\n[ \t]*#.*", b"\n", b"\n" + text)[1:].split(b'"')
-        pieces[::2] = (
-            b" \0 ".join(pieces[::2]).replace(b"[", b" [ ").replace(b"]", b" ] ").split(b"\0")
-        )
+        bare = b" \0 ".join(pieces[::2]).replace(b"[", b" [ ").replace(b"]", b" ] ")
+        bare = re.sub(rb"NP\.\w+\(([^()\0]*)\)", rb"\1", bare)  # networkx's NumPy numbers
+        pieces[::2] = bare.split(b"\0")
         pieces[1::2] = [b"_" + piece for piece in pieces[1::2]]
         text = b'"'.join(pieces) + b"\n"
         parts = list(blocks(text, comments=b"", size=len(text)))
@@ -68,7 +89,9 @@ class _Document:
         keys, self._values = fields[::2], fields[1::2]
         if len(fields) % 2 or nesting[-1] or nesting.min() < 0:
             raise InputError("this GML file is cut short, or its brackets do not match.")
-        is_key = ((first[keys] | 32) - ord("a") < 26) & (self._values == keys + 1)
+        is_bare = np.frombuffer(text, np.uint8)[self.rows.span[keys, 0] - 1] != ord('"')
+        is_word = ((first[keys] | 32) - ord("a") < 26) | (first[keys] == ord("_"))
+        is_key = is_bare & is_word & (self._values == keys + 1)
         self.rows.require(is_key, keys, "expected a key and its value at {}.")
         names = Names()
         self._key = names.number(self.rows, keys)
@@ -89,6 +112,11 @@ class _Document:
         found = np.flatnonzero(self._is(key) & (self._depth == 2))
         found = found[self._is(kind)[self._owner[found]]]
         return self._values[found], self._owner[found]
+
+    def numbered(self, kind: str, key: str) -> tuple[Array, Array]:
+        """The fields with this key's values, and the number of each one's node or edge."""
+        fields, owners = self.of(kind, key)
+        return fields, np.searchsorted(np.flatnonzero(self._is(kind) & (self._depth == 1)), owners)
 
     def required(self, kind: str, key: str) -> Array:
         fields, owners = self.of(kind, key)

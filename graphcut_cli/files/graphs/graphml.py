@@ -1,88 +1,101 @@
 """GraphML. networkx's reader ignores default weights, and merges edges that share an id."""
 
+import re
 from dataclasses import replace
-from xml.parsers import expat
 
-from graphcut_cli.feedback import InputError, blamed_on_file
-from graphcut_cli.files.graphs.listing import Listing, with_labels
-from graphcut_cli.files.graphs.objects import from_columns, weight_attribute
+from graphcut_cli.feedback import InputError
+from graphcut_cli.files.graphs.listing import Listing
+from graphcut_cli.files.graphs.markup import DEFAULT, Attributes, Document
+from graphcut_cli.files.graphs.naming import with_labels
 from graphcut_cli.files.graphs.options import GraphOptions
+
+_DRAWN_LABELS = ("NodeLabel", "EdgeLabel", "Label.Text")  # yEd's, inside a <data>
+_DRAWN = "drawn label"
 
 
 def read_graphml(text: bytes, options: GraphOptions) -> Listing:
-    document = _Document()
-    with blamed_on_file("GraphML"):
-        document.parser.Parse(text, True)
-    directions = {
-        document.directions.get(edge, document.directed) for edge in range(len(document.tails))
-    }
-    if len(directions) > 1:
-        raise InputError("the graph mixes directed and undirected edges.")
-    columns = document.columns["edge"]
-    key = weight_attribute({key for key, column in columns.items() if column}, options)
-    weights = None
-    if key is not None:
-        weights = [
-            columns[key].get(edge, columns[key].get(-1)) for edge in range(len(document.tails))
-        ]
-    nodes = list(dict.fromkeys(document.nodes + document.tails + document.heads))
-    listing = replace(
-        from_columns(nodes, document.tails, document.heads, weights), directed=True in directions
-    )
-    # igraph numbers its nodes n0, n1, ... and keeps their names in an attribute.
-    is_numbered = all(node == f"n{index}" for index, node in enumerate(nodes))
-    labels = document.columns["node"].get("name", {}) if is_numbered else {}
-    return with_labels(listing, [label for node, label in labels.items() if node >= 0])
+    return _GraphML().read(text, options)
 
 
-class _Document:
-    """A column maps the number of a node or an edge to its value, and -1 to the default."""
+class _GraphML(Document):
+    format, root = "GraphML", "graphml"
 
     def __init__(self) -> None:
-        self.nodes: list[str] = []
-        self.tails: list[str] = []
-        self.heads: list[str] = []
-        self.directed = False
-        self.directions: dict[int, bool] = {}
-        self.columns: dict[str, dict[str, dict[int, str]]] = {"node": {}, "edge": {}, "": {}}
+        super().__init__()
         self._titles: dict[str, str] = {}
-        self._kind, self._owner = "", 0
+        self._key: Attributes = {}
+        self._edge_defaults = [False]  # whether each open graph is directed
+        # The <data> or <default> that is open: its key, its text, and the elements inside it.
+        self._data_key: str | None = None
         self._text: list[str] = []
-        self._column: dict[int, str] = {}
-        self.parser = expat.ParserCreate("utf-8")
-        self.parser.buffer_text = True
-        self.parser.StartElementHandler = self._start
+        self._inside: list[int | None] = []
 
-    def _start(self, tag: str, attributes: dict[str, str]) -> None:
-        if tag == "edge":
-            self._kind, self._owner = tag, len(self.tails)
-            self.tails.append(attributes["source"])
-            self.heads.append(attributes["target"])
-            if "directed" in attributes:
-                self.directions[self._owner] = attributes["directed"] in ("true", "1")
-        elif tag in ("data", "default"):
-            if tag == "data":
-                title = self._titles.get(attributes["key"], attributes["key"])
-                self._column = self.columns[self._kind].setdefault(title, {})
-            # Listening for text and end tags only here saves most of the calls.
-            self.parser.CharacterDataHandler = self._text.append
-            self.parser.EndElementHandler = self._end
-        elif tag == "node":
-            self._kind, self._owner = tag, len(self.nodes)
-            self.nodes.append(attributes["id"])
-        elif tag == "key":
-            title = self._titles[attributes["id"]] = attributes.get("attr.name", attributes["id"])
-            kind = "edge" if attributes.get("for", "all") in ("edge", "all") else ""
-            self._column, self._owner = self.columns[kind].setdefault(title, {}), -1
-        elif tag == "graph":
-            self._kind, self.directed = (
-                "",
-                self.directed or attributes.get("edgedefault") == "directed",
-            )
-        elif tag == "hyperedge":
-            raise InputError("the graph has hyperedges, which cannot be cut.")
+    def start_key(self, attributes: Attributes) -> None:
+        self._key = attributes
+        self._titles[attributes["id"]] = attributes.get("attr.name", attributes["id"])
 
-    def _end(self, tag: str) -> None:
-        self._column.setdefault(self._owner, "".join(self._text))
+    def start_graph(self, attributes: Attributes) -> None:
+        self.add_graph()
+        declared = attributes.get("edgedefault")
+        self._edge_defaults.append(declared == "directed" if declared else self._edge_defaults[-1])
+
+    def end_graph(self) -> None:
+        self._edge_defaults.pop()
+
+    def start_edge(self, attributes: Attributes) -> None:
+        own = attributes.get("directed")
+        self.add_edge(attributes, own.lower() in ("true", "1") if own else self._edge_defaults[-1])
+
+    def start_hyperedge(self, attributes: Attributes) -> None:
+        raise InputError("the graph has hyperedges, which cannot be cut.")
+
+    def start_default(self, attributes: Attributes) -> None:
+        self._read_value(None)
+
+    def start_data(self, attributes: Attributes) -> None:
+        self._read_value(attributes["key"])
+
+    def _read_value(self, key: str | None) -> None:
+        """Whatever is inside a value is no part of the graph, so other handlers take over."""
+        self._data_key, parser = key, self.parser
+        parser.StartElementHandler, parser.EndElementHandler = self._enter, self._leave
+        parser.CharacterDataHandler = self._text.append
+
+    def _enter(self, tag: str, attributes: Attributes) -> None:
+        name = tag.rpartition(":")[2]
+        self._inside.append(len(self._text) if name in _DRAWN_LABELS else None)
+        if name == "Label":
+            self._add_drawn_label(attributes.get("Text", ""))
+
+    def _leave(self, tag: str) -> None:
+        if self._inside:
+            if (label_start := self._inside.pop()) is not None:
+                self._add_drawn_label("".join(self._text[label_start:]))
+                del self._text[label_start:]
+            return
+        value, key = "".join(self._text).strip(), self._data_key
         self._text.clear()
-        self.parser.CharacterDataHandler = self.parser.EndElementHandler = None
+        self.listen()
+        if value and key is not None:
+            self.add_value(self._titles.get(key, key), value)
+        elif value and self._key.get("for", "all") in ("edge", "all"):
+            self.edge_columns[self._titles[self._key["id"]]][DEFAULT] = value
+
+    def _add_drawn_label(self, label: str) -> None:
+        if not (label := " ".join(label.split())):
+            return
+        if self.open_edge is not None:
+            self.edge_columns["label"].setdefault(self.open_edge, label)
+        elif self.open_nodes:
+            self.node_columns[_DRAWN].setdefault(self.open_nodes[-1], label)
+
+    def named(self, listing: Listing) -> Listing:
+        """Ids are the names, as networkx means them, unless a program made them up."""
+        titles = [title for title in ("name", "label", _DRAWN) if title in self.node_columns]
+        labels = [self.labels(title, listing.names) for title in titles]
+        # igraph and yEd count n0, n1. Cytoscape and Gephi count 0, 1, and use titles as keys.
+        counts_plainly = "SUID" in self.node_columns or any(each in self._titles for each in titles)
+        made_up = re.compile(r"n?\d+" if counts_plainly else r"n\d+(::n\d+)*")
+        if _DRAWN in titles or all(map(made_up.fullmatch, listing.names)):
+            return with_labels(listing, *labels)
+        return with_labels(replace(listing, aliases=tuple(labels)))

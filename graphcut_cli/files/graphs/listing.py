@@ -1,24 +1,23 @@
 """From edges as a file lists them to a valid graph: weights, repeats, loops and direction."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
-from graphcut_cli.core.arrays import Array, Floats, Ints
+from graphcut_cli.core.arrays import Array, Floats, Ints, Mask
 from graphcut_cli.core.graph import Graph
 from graphcut_cli.feedback import InputError, counted, note
+from graphcut_cli.files.graphs.limits import WeightUse, check_weights, made_finite
 from graphcut_cli.files.graphs.options import GraphOptions
-from graphcut_cli.files.graphs.rows import clean_name, quoted
+from graphcut_cli.files.graphs.rows import quoted
 from graphcut_cli.files.numbers import format_number
 from graphcut_cli.kernels.arcs import has_repeats
 from graphcut_cli.kernels.edges import first_of_pair
 
 MAX_SIZE = 500_000_000  # nodes, and edges: both arcs of each edge need a 32-bit index
 SPARE_NODES = 1_000_000  # how many more nodes a header may declare than the file has bytes
-EXACT_TOTAL = 2**53
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +34,10 @@ class Listing:
     parallel_arcs_add: bool = False
     sources: tuple[Any, ...] = ()
     sinks: tuple[Any, ...] = ()
+    two_way: Mask | None = None  # the undirected edges of a directed graph
+    is_triangle: bool = False  # of a matrix, which may mean arcs or undirected edges
+    is_called_directed: bool = False  # by a comment, which decides nothing
+    aliases: tuple[Sequence[str], ...] = ()  # the ids or labels that are not used as names
 
     def places(self, *rows: int) -> str:
         noun = "edge" if self.line is None else "line"
@@ -44,20 +47,22 @@ class Listing:
     def ends(self, row: int) -> str:
         return f"{quoted(self.names[self.tail[row]])} and {quoted(self.names[self.head[row]])}"
 
+    def weight_in(self, row: int) -> str:
+        return f"{self.places(row)}: the weight between {self.ends(row)}"
+
 
 @dataclass(frozen=True, eq=False)
 class NamedGraph:
     graph: Graph
     names: Sequence[Any]
+    infinite: Mask | None = None  # the edges whose weight in `graph` stands in for infinity
 
-
-def with_labels(listing: Listing, labels: Sequence[str]) -> Listing:
-    """Use the labels as names if they tell all the nodes apart, and else the ids."""
-    for choice in (labels, listing.names):
-        names = list(map(clean_name, choice))
-        if len(set(names)) == len(names) == len(listing.names):
-            return replace(listing, names=names)
-    return listing
+    def as_given(self) -> "NamedGraph":
+        """With its infinite weights back, for outputs only."""
+        if self.infinite is None:
+            return self
+        weight = np.where(self.infinite, np.inf, self.graph.weight)
+        return replace(self, graph=replace(self.graph, weight=weight))
 
 
 def check_declared_size(nodes: float, edges: float, file_size: int) -> None:
@@ -74,14 +79,18 @@ def check_declared_size(nodes: float, edges: float, file_size: int) -> None:
         )
 
 
-def assemble(listing: Listing, options: GraphOptions, directed: bool = False) -> NamedGraph:
+def assemble(
+    listing: Listing, options: GraphOptions, directed: bool = False, use: WeightUse = "amounts"
+) -> NamedGraph:
     if not listing.names:
         raise InputError("the graph has no nodes.")
+    if directed:
+        listing = _as_arcs(listing)
     check_declared_size(len(listing.names), len(listing.tail), MAX_SIZE)
     weight = listing.weight
     if weight is None or options.unweighted:
         weight = np.ones(len(listing.tail))
-    _check_weights(listing, weight)
+    check_weights(weight, use, listing.weight_in)
     graph = _without_loops(listing, weight, None, directed)
     loops = (
         np.zeros(0)
@@ -91,9 +100,27 @@ def assemble(listing: Listing, options: GraphOptions, directed: bool = False) ->
     if directed or has_repeats(*graph.adjacency[:2]) or len(set(loops.tolist())) < len(loops):
         rows, weight = _merge_repeats(listing, weight, options, directed)
         graph = _without_loops(listing, weight, rows, directed)
-    _check_total(graph)
-    named = NamedGraph(graph, listing.names)
-    return _largest_component(named) if options.largest_component else named
+    names = listing.names
+    if options.largest_component:
+        graph, names = _largest_component(graph, names)
+    graph, infinite = made_finite(graph, use)
+    return NamedGraph(graph, names, infinite)
+
+
+def _as_arcs(listing: Listing) -> Listing:
+    """Among arcs, an undirected edge is an arc each way."""
+    if listing.two_way is None:
+        return listing
+    tail, head = listing.tail, listing.head
+    back = np.flatnonzero(listing.two_way & (tail != head))
+    rows = np.concatenate([np.arange(len(tail)), back])
+    return replace(
+        listing,
+        tail=np.concatenate([tail, head[back]]),
+        head=np.concatenate([head, tail[back]]),
+        weight=None if listing.weight is None else listing.weight[rows],
+        line=None if listing.line is None else listing.line[rows],
+    )
 
 
 def _without_loops(listing: Listing, weight: Floats, rows: Array | None, directed: bool) -> Graph:
@@ -105,27 +132,6 @@ def _without_loops(listing: Listing, weight: Floats, rows: Array | None, directe
     self_weight[tail[is_loop]] = weight[is_loop]
     graph = Graph(tail, head, weight, self_weight, directed)
     return graph.with_edges(~is_loop) if is_loop.any() else graph
-
-
-def _check_weights(listing: Listing, weight: Floats) -> None:
-    if not (weight.min(initial=0) >= 0 and weight.max(initial=0) < np.inf):
-        row = int(((weight >= 0) & (weight < np.inf)).argmin())
-        raise InputError(
-            f"{listing.places(row)}: the weight between {listing.ends(row)} is {weight[row]}; "
-            "it must be a finite number, 0 or above."
-        )
-    if weight.max(initial=0) > 1e290:
-        raise InputError("a weight is above 1e290, too large to add up. Scale the weights down.")
-
-
-def _check_total(graph: Graph) -> None:
-    if graph.weight.sum() > 0.99 * EXACT_TOTAL and graph.is_whole:
-        excess = math.fsum([-EXACT_TOTAL, *graph.weight.tolist()])
-        if excess > 0 or graph.weight.max() >= EXACT_TOTAL:
-            raise InputError(
-                "the whole weights add up to more than 2^53, past which sums are not exact. "
-                "Scale them down."
-            )
 
 
 def _merge_repeats(
@@ -169,15 +175,16 @@ def _combine(
         )
     combined = weight.copy()
     fold = {"sum": np.add, "max": np.maximum, "min": np.minimum}[rule]
-    fold.at(combined, first[repeats], weight[repeats])
+    with np.errstate(over="ignore"):  # only weights that are ignored can be so large
+        fold.at(combined, first[repeats], weight[repeats])
     return kept, combined[kept]
 
 
-def _largest_component(named: NamedGraph) -> NamedGraph:
-    count, component = named.graph.components()
+def _largest_component(graph: Graph, names: Sequence[Any]) -> tuple[Graph, Sequence[Any]]:
+    count, component = graph.components()
     if count == 1:
-        return named
+        return graph, names
     kept = component == np.bincount(component).argmax()
-    names = [named.names[node] for node in np.flatnonzero(kept).tolist()]
+    names = [names[node] for node in np.flatnonzero(kept).tolist()]
     note(f"kept the largest of {count:,} components: {len(names):,} of {len(kept):,} nodes.")
-    return replace(named, graph=named.graph.within(kept), names=names)
+    return graph.within(kept), names

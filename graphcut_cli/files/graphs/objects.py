@@ -1,44 +1,63 @@
-"""Graphs that are already in memory: edge arrays, SciPy matrices and networkx graphs."""
+"""Graphs that are already in memory: arrays, matrices, and networkx's and igraph's graphs."""
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import chain
 from typing import Any
 
 import numpy as np
 
-from graphcut_cli.feedback import InputError, UsageError, blamed_on_file
+from graphcut_cli.core.arrays import Array, Floats
+from graphcut_cli.feedback import InputError, UsageError, blamed_on_file, note
+from graphcut_cli.files.graphs.attributes import weight_attribute
+from graphcut_cli.files.graphs.dense import check_square, from_dense, shows_a_matrix
+from graphcut_cli.files.graphs.direction import as_matrix
 from graphcut_cli.files.graphs.listing import Listing, check_declared_size
 from graphcut_cli.files.graphs.options import GraphOptions
-from graphcut_cli.files.graphs.rows import quoted
-
-WEIGHT_ATTRIBUTES = ("weight", "capacity", "value")
+from graphcut_cli.files.graphs.rows import numbers_in, quoted
 
 
 def from_object(source: Any, options: GraphOptions) -> Listing:
-    for name in ("format", "encoding", "header", "decimal_comma"):
+    for name in ("encoding", "header", "decimal_comma"):
         if getattr(options, name) is not None:
             raise UsageError(f"{name} is for files, and this graph is in memory.")
+    is_graph, is_sparse = hasattr(source, "is_directed"), hasattr(source, "tocoo")
+    layouts = [] if is_graph else ["matrix"] if is_sparse else ["matrix", "edges"]
+    if options.format not in (None, *layouts):
+        raise UsageError("this format is for files, and this graph is in memory.")
     with blamed_on_file("a graph"):
-        if hasattr(source, "is_directed"):
-            return from_networkx(source, options)
+        if is_graph:
+            return (from_igraph if hasattr(source, "es") else from_networkx)(source, options)
+        if hasattr(source, "columns"):
+            from graphcut_cli.files.graphs.frames import from_frame
+
+            return from_frame(source, options)
         if options.weight is not None:
             raise UsageError("--weight names an attribute, and this graph's edges have none.")
-        return from_matrix(source) if hasattr(source, "tocoo") else from_edges(source)
+        return from_matrix(source) if is_sparse else from_array(source, options)
+
+
+def from_array(source: Any, options: GraphOptions) -> Listing:
+    """A matrix, if it is said to be one or shows it; otherwise rows of edges."""
+    if options.format == "matrix":
+        return from_dense(np.asarray(source))
+    if hasattr(source, "__array__"):
+        source = np.asarray(source)
+        is_square = source.ndim == 2 and 1 < len(source) == source.shape[1]
+        is_candidate = options.format is None and is_square and source.dtype.kind in "biuf"
+        if is_candidate and shows_a_matrix(listing := from_dense(source)):
+            return listing
+    return from_edges(source)
 
 
 def from_matrix(matrix: Any) -> Listing:
-    """Entry (i, j) is the weight from i to j. One triangle is enough for an undirected graph."""
-    if len(matrix.shape) != 2 or matrix.shape[0] != matrix.shape[1]:
-        raise InputError(f"the matrix has shape {matrix.shape}, and a graph's must be square.")
-    if matrix.dtype.kind not in "biuf":
-        raise InputError(f"the matrix holds {matrix.dtype} values, and weights must be real.")
+    """Entry (i, j) of a sparse matrix is the weight from i to j."""
+    check_square(matrix)
     check_declared_size(matrix.shape[0], matrix.nnz, matrix.shape[0] + matrix.nnz)
     entries = _checked_entries(matrix)
     tail, head = entries.row.astype(np.int32), entries.col.astype(np.int32)
     names = range(matrix.shape[0])
-    return Listing(
-        names, tail, head, entries.data.astype(float), mirrored=True, parallel_arcs_add=True
-    )
+    return as_matrix(Listing(names, tail, head, entries.data.astype(float), parallel_arcs_add=True))
 
 
 def _checked_entries(matrix: Any) -> Any:
@@ -60,38 +79,59 @@ def _checked_entries(matrix: Any) -> Any:
 def from_networkx(graph: Any, options: GraphOptions) -> Listing:
     edges = list(graph.edges(data=True))
     tails, heads, attributes = ([edge[part] for edge in edges] for part in range(3))
-    key = weight_attribute(set().union(*attributes), options)
+    key = weight_attribute(dict(chain.from_iterable(each.items() for each in attributes)), options)
     weights = None if key is None else [each.get(key) for each in attributes]
     return replace(from_columns(list(graph), tails, heads, weights), directed=graph.is_directed())
 
 
-def weight_attribute(present: set[Any], options: GraphOptions) -> Any:
-    """Choose among the edges' attributes. If any edge has the one chosen, all need it."""
-    if options.weight is not None and options.weight not in present:
-        raise InputError(f"--weight {options.weight} names no attribute of the edges.")
-    by_name = {str(key).lower(): key for key in sorted(present, key=str)}
-    usual = (by_name[name] for name in WEIGHT_ATTRIBUTES if name in by_name)
-    return None if options.unweighted else options.weight or next(usual, None)
+def from_igraph(graph: Any, options: GraphOptions) -> Listing:
+    tail, head = np.array(graph.get_edgelist(), np.int32).reshape(-1, 2).T.copy()
+    listing = Listing(range(graph.vcount()), tail, head, directed=graph.is_directed())
+    if "name" in graph.vs.attributes():
+        names = graph.vs["name"]
+        if len(set(names) - {None}) == len(names):
+            listing = replace(listing, names=names, aliases=(list(map(str, listing.names)),))
+        else:
+            note("the names do not tell all the nodes apart, so their numbers name them.")
+    # igraph fills an attribute with None where an edge lacks it.
+    examples = {
+        key: example
+        for key in graph.es.attributes()
+        if (example := next((each for each in graph.es[key] if each is not None), None)) is not None
+    }
+    key = weight_attribute(examples, options)
+    return listing if key is None else with_weights(listing, graph.es[key])
 
 
 def from_edges(edges: Any) -> Listing:
     """Rows of (tail, head) or (tail, head, weight)."""
-    if hasattr(edges, "__array__"):
-        edges = np.asarray(edges)
+    if isinstance(edges, np.ndarray):
         if edges.ndim == 2 and edges.shape[1] in (2, 3) and edges.dtype.kind in "iuf":
-            return _from_numeric_edges(edges)
+            listing = _from_numbers(edges[:, :2])
+            return with_weights(listing, edges[:, 2]) if edges.shape[1] == 3 else listing
         edges = edges.tolist()
     rows = list(edges)
     widths = {len(row) if isinstance(row, list | tuple) else 0 for row in rows}
     if widths not in ({2}, {3}):
-        raise InputError("edges must be rows of (tail, head), or all of (tail, head, weight).")
-    nodes = list(dict.fromkeys(node for row in rows for node in row[:2]))
+        raise InputError(
+            "edges must be rows of (tail, head), or all of (tail, head, weight). "
+            "For a square table of weights, use --format matrix."
+        )
     tails, heads, *weights = zip(*rows, strict=True)
-    return from_columns(nodes, tails, heads, weights[0] if weights else None)
+    listing = from_ends(tails, heads)
+    return with_weights(listing, weights[0]) if weights else listing
 
 
-def _from_numeric_edges(edges: Any) -> Listing:
-    ends = edges[:, :2]
+def from_ends(tails: Sequence[Any] | Array, heads: Sequence[Any] | Array) -> Listing:
+    if isinstance(tails, np.ndarray) and isinstance(heads, np.ndarray):
+        if tails.dtype == heads.dtype and tails.dtype.kind in "iu":
+            return _from_numbers(np.stack([tails, heads], axis=1))
+        return from_ends(tails.tolist(), heads.tolist())
+    nodes = list(dict.fromkeys(chain.from_iterable(zip(tails, heads, strict=True))))
+    return from_columns(nodes, list(tails), list(heads), None)
+
+
+def _from_numbers(ends: Any) -> Listing:
     if ends.dtype.kind == "f":
         if not (np.abs(ends) < 2**53).all() or (ends % 1).any():
             raise InputError("the nodes in an edge array must be whole numbers below 2^53.")
@@ -103,8 +143,7 @@ def _from_numeric_edges(edges: Any) -> Listing:
     else:
         names, numbers = np.unique(ends, return_inverse=True)
     tail, head = np.ascontiguousarray(numbers.reshape(-1, 2).T, np.int32)
-    weight = edges[:, 2].astype(float) if edges.shape[1] == 3 else None
-    return Listing(names.tolist(), tail, head, weight)
+    return Listing(names.tolist(), tail, head)
 
 
 def from_columns(
@@ -113,15 +152,28 @@ def from_columns(
     number = {node: index for index, node in enumerate(nodes)}
     tail, head = (np.fromiter(map(number.__getitem__, end), np.int32) for end in (tails, heads))
     listing = Listing(nodes, tail, head)
-    if weights is None:
-        return listing
+    return listing if weights is None else with_weights(listing, weights)
+
+
+def with_weights(listing: Listing, weights: Sequence[Any] | Array) -> Listing:
+    values = _as_floats(weights)
+    if (wrong := np.isnan(values)).any():
+        weight = weights[row := int(wrong.argmax())]
+        problem = "is missing" if weight is None else f"is {quoted(weight)}, not a number"
+        raise InputError(f"{listing.weight_in(row)} {problem}. --unweighted ignores weights.")
+    return replace(listing, weight=values)
+
+
+def _as_floats(weights: Sequence[Any] | Array) -> Floats:
+    """NaN stands for what is not a number. Text is read as in any file."""
+    if isinstance(weights, np.ndarray) and weights.dtype.kind in "biuf":
+        return weights.astype(float)
+    if all(isinstance(weight, str) for weight in weights):
+        return numbers_in(list(weights))
     values = np.empty(len(weights))
     for row, weight in enumerate(weights):
         try:
             values[row] = float(weight)
         except (TypeError, ValueError, OverflowError):
-            problem = "is missing" if weight is None else f"is {quoted(weight)}, not a number"
-            raise InputError(
-                f"the weight between {listing.ends(row)} {problem}. --unweighted ignores weights."
-            ) from None
-    return replace(listing, weight=values)
+            values[row] = np.nan
+    return values

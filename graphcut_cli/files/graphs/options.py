@@ -5,7 +5,10 @@ from dataclasses import dataclass
 from graphcut_cli.checks import require_choice, require_switch
 from graphcut_cli.feedback import UsageError
 
-FORMATS = ("edges", "adjacency", "metis", "dimacs", "mtx", "npz", "graphml", "gml", "pajek", "sif")
+FORMATS = (
+    *("edges", "adjacency", "matrix", "metis", "dimacs", "mtx", "npz"),
+    *("graphml", "gexf", "gml", "pajek", "sif", "xgmml", "gdf", "lgl"),
+)
 DUPLICATES = ("sum", "max", "min")
 
 

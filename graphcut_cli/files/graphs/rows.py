@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 
 import numpy as np
 
@@ -14,6 +15,8 @@ from graphcut_cli.kernels.names import NameTable
 from graphcut_cli.kernels.text import parse_numbers, split_rows
 
 BLOCK_FIELDS = 1 << 15  # small enough for a block's arrays to stay in the cache
+TOTALS = r"(?i)(grand |sub)?(totals?|sum):?"
+_NUMBER = r"(?ai)[-+]?(?:(?:\d[\d.,]*|[.,]\d+)(?:e[-+]?\d+)?|inf(?:inity)?)"
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,12 +63,10 @@ class Rows:
     def weights(self, fields: Array, numbers: Floats | None = None) -> Floats:
         """Check the fields as weights. `numbers` are their values, if already read."""
         weights = self.numbers(fields) if numbers is None else numbers
-        if not (valid := (weights >= 0) & (weights < np.inf)).all():
+        if not (valid := weights >= 0).all():
             is_spelled = re.fullmatch(r"\d[\d.,'\s]*", self.word(fields[valid.argmin()]))
             advice = " Use one decimal mark, and no thousands separators." if is_spelled else ""
-            self.require(
-                valid, fields, "the weight {} is not a finite number, 0 or above." + advice
-            )
+            self.require(valid, fields, "the weight {} is not a number, 0 or above." + advice)
         return weights
 
     def node_numbers(self, fields: Array, count: int) -> Ints:
@@ -103,6 +104,12 @@ def blocks(
             raise InputError(f'line {line}: a quote (") is not closed where its field ends.')
 
 
+def first_lines(text: bytes, count: int = 50) -> list[bytes]:
+    """The starts of the first lines that are neither empty nor comments."""
+    found = re.finditer(rb"(?m)^[ \t]*+([^#%\s].{0,1999})", text)
+    return [line[1].rstrip() for line in islice(found, count)]
+
+
 def first_rows(text: bytes, delimiter: str = " ", comments: bytes = b"#%") -> Rows:
     """A sample from the top, to tell formats and layouts apart."""
     for rows in blocks(text, delimiter, comments, size=400):
@@ -121,10 +128,27 @@ def joined(parts: list[Array], dtype: type) -> Array:
     return np.concatenate([np.zeros(0, dtype), *parts], dtype=dtype)
 
 
+def is_number(word: str) -> bool:
+    return re.fullmatch(_NUMBER, word) is not None
+
+
+def numbers_in(words: list[str]) -> Floats:
+    """Read words as `Rows.numbers` reads fields."""
+    fields = [word.strip().encode() for word in words]
+    end = np.cumsum([len(field) + 1 for field in fields], dtype=np.int64) - 1
+    begin = np.concatenate([[0], end + 1])[:-1]
+    return parse_numbers(b"\n".join([*fields, b""]), np.stack([begin, end], axis=1), ord("."))
+
+
 def quoted(text: object) -> str:
     """A user's text, short enough for a message."""
     text = str(text)
     return f"'{text if len(text) <= 40 else text[:37] + '...'}'"
+
+
+def unquoted(word: str) -> str:
+    """A field keeps its quotes when it holds doubled ones."""
+    return word[1:-1].replace('""', '"') if word.startswith('"') else word
 
 
 def clean_name(name: str) -> str:
@@ -151,8 +175,8 @@ class Names:
         if together.isascii() and '"' not in together:
             return names
         merged: dict[str, int] = {}
-        names = [name[1:-1].replace('""', '"') if name[0] == '"' else name for name in names]
-        new = np.array([merged.setdefault(clean_name(name), len(merged)) for name in names])
+        cleaned = map(clean_name, map(unquoted, names))
+        new = np.array([merged.setdefault(name, len(merged)) for name in cleaned])
         for array in numbers:
             array[...] = new[array]
         return list(merged)

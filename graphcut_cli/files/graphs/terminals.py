@@ -7,6 +7,8 @@ from typing import Any
 
 from graphcut_cli.checks import require_switch
 from graphcut_cli.feedback import InputError, UsageError, note
+from graphcut_cli.files.graphs.direction import is_cut_directed, note_unused_direction
+from graphcut_cli.files.graphs.limits import WeightUse
 from graphcut_cli.files.graphs.listing import Listing, NamedGraph, assemble
 from graphcut_cli.files.graphs.options import GraphOptions
 from graphcut_cli.files.graphs.rows import clean_name, quoted
@@ -26,7 +28,7 @@ class Terminals:
     def __bool__(self) -> bool:
         return bool(self.source or self.sink or self.directed)
 
-    def assemble(self, listing: Listing, options: GraphOptions) -> NamedGraph:
+    def assemble(self, listing: Listing, options: GraphOptions, use: WeightUse) -> NamedGraph:
         """With no terminals at all, the graph is undirected, for a global cut."""
         wanted = self.source or listing.sources, self.sink or listing.sinks
         if not all(wanted):
@@ -36,22 +38,17 @@ class Terminals:
                 raise UsageError(
                     "--directed needs --source and --sink; a global cut has no direction."
                 )
-            return assemble(listing, options)
-        named = assemble(listing, options, self._is_directed(listing))
-        sources, sinks = (tuple(_find_nodes(named.names, names, listing.names)) for names in wanted)
+            if self.directed is None:
+                note_unused_direction(listing)
+            return assemble(listing, options, use=use)
+        named = assemble(listing, options, is_cut_directed(listing, self.directed), use)
+        sources, sinks = (tuple(_find_nodes(named.names, names, listing)) for names in wanted)
         if both := set(sources) & set(sinks):
             raise InputError(f"{quoted(named.names[min(both)])} is both a source and a sink.")
         return replace(named, graph=replace(named.graph, sources=sources, sinks=sinks))
 
-    def _is_directed(self, listing: Listing) -> bool:
-        if self.directed is not None:
-            return bool(self.directed) and listing.directed is not False
-        if listing.directed and not listing.sources:
-            note("the graph is declared directed, and is cut so; --undirected ignores direction.")
-        return bool(listing.directed)
 
-
-def _find_nodes(names: Sequence[Any], wanted: Sequence[Any], all_names: Sequence[Any]) -> list[int]:
+def _find_nodes(names: Sequence[Any], wanted: Sequence[Any], listing: Listing) -> list[int]:
     """A name matches as it is, or else as text or as a number: the shell has only text."""
     number = {} if isinstance(names, range) else {name: node for node, name in enumerate(names)}
     found = []
@@ -63,10 +60,24 @@ def _find_nodes(names: Sequence[Any], wanted: Sequence[Any], all_names: Sequence
             if isinstance(names, range) and int(text) in names:
                 number[text] = names.index(int(text))
         node = next((number[each] for each in spellings if each in number), None)
+        if node is None and (known := _known_otherwise(text, listing)) is not None:
+            note(f"{quoted(text)} is the node {quoted(known)}.")
+            node, text = number.get(known), str(known)
         if node is None:
-            raise InputError(_unknown_node(text, all_names))
+            raise InputError(_unknown_node(text, listing.names))
         found.append(node)
     return found
+
+
+def _known_otherwise(alias: str, listing: Listing) -> Any:
+    """Find a node by its unused id or label, unless those could be mixed up with the names."""
+    for aliases in listing.aliases:
+        if aliases.count(alias) == 1:
+            names = list(map(str, listing.names))
+            differing = {other for other, name in zip(aliases, names, strict=True) if other != name}
+            if differing.isdisjoint(names):
+                return listing.names[aliases.index(alias)]
+    return None
 
 
 def _unknown_node(name: str, names: Sequence[Any]) -> str:

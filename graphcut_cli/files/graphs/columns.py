@@ -1,0 +1,138 @@
+"""Which columns of a table of edges hold the nodes, the weight and the direction.
+
+Files and data frames both ask here, with their titles and their first rows as text.
+"""
+
+import re
+from typing import NamedTuple
+
+from graphcut_cli.feedback import InputError
+from graphcut_cli.files.graphs.attributes import COLUMN_NAMES, choose_weight, simplified
+from graphcut_cli.files.graphs.direction import IS_ARC
+from graphcut_cli.files.graphs.options import GraphOptions
+from graphcut_cli.files.graphs.rows import is_number, quoted
+
+Table = list[list[str]]
+
+END_NAMES = [
+    *[("source", "target"), ("from", "to"), ("u", "v"), ("src", "dst"), ("tail", "head")],
+    *[("source", "destination"), ("origin", "destination"), ("src", "dest"), ("src", "tgt")],
+    *[("node1", "node2"), ("protein1", "protein2"), ("fromnodeid", "tonodeid")],
+    *[("sourceid", "targetid"), ("fromid", "toid"), ("source", "sink")],
+    *[("sourcenode", "targetnode"), ("fromnode", "tonode")],
+]
+_INDEX = r"|unnamed\d+|index|level0|edgeid"  # as pandas and igraph title their row numbers
+_AXIS = r"(pos|coord)?[xyz](pos|coord)?|x\d|lat(itude)?|lo?ng?|longitude|(east|north)ing"
+
+
+class Columns(NamedTuple):
+    tail: int
+    head: int
+    weight: int | None
+    direction: int | None
+    spare: int  # how many columns are neither nodes nor row numbers
+
+
+def named_ends(titles: list[str]) -> tuple[int, int] | None:
+    names = list(map(simplified, titles))
+    for tail, head in END_NAMES:
+        if tail in names and head in names:
+            return names.index(tail), names.index(head)
+    return None
+
+
+def choose_columns(
+    titles: list[str], columns: list[int], table: Table, options: GraphOptions
+) -> Columns:
+    """Choose among two or more columns. Without a header, there are no titles."""
+    columns = _without_index(titles, columns, table)
+    tail, head = named_ends(titles) or columns[:2]
+    if not named_ends(titles) and options.format is None:
+        _refuse_other_tables(titles, table, tail, head)
+    if titles and simplified(titles[head]) in COLUMN_NAMES[:4] and titles[tail] != titles[head]:
+        raise InputError("the header has weights, but only one column of nodes.")
+    others = [column for column in columns if column not in (tail, head)]
+    weight = _weight(titles, others, table, options)
+    direction = next((at for at in others if titles and _is_direction(titles, table, at)), None)
+    return Columns(tail, head, weight, direction, len(others))
+
+
+def _cells(table: Table, column: int) -> list[str]:
+    return [words[column] for words in table if column < len(words) and words[column]]
+
+
+def _without_index(titles: list[str], columns: list[int], table: Table) -> list[int]:
+    if titles:
+        kept = [at for at in columns if not re.fullmatch(_INDEX, simplified(titles[at]))]
+        columns = kept if len(kept) >= 2 else columns
+    if len(columns) < 3 or named_ends(titles):
+        return columns
+    # Under any other title, row numbers show by counting up beside two columns of names.
+    first, second, third = (_cells(table, column) for column in columns[:3])
+    counts = any(first == [str(row + start) for row in range(len(table))] for start in (0, 1))
+    is_index = counts and set(second) & set(third) and not any(map(is_number, second + third))
+    return columns[1:] if is_index else columns
+
+
+def _weight(
+    titles: list[str], others: list[int], table: Table, options: GraphOptions
+) -> int | None:
+    numbers = [str(column + 1) for column in others]
+    if options.weight in numbers:
+        return int(options.weight) - 1
+    if not titles and options.weight is None:
+        return others[0] if others and not options.unweighted else None
+    numeric = [any(map(is_number, _cells(table, column))) for column in others]
+    offered = [titles[column] for column in others] if titles else numbers
+    chosen = choose_weight(offered, numeric, options, in_table=True)
+    return None if chosen is None else others[chosen]
+
+
+def _is_direction(titles: list[str], table: Table, column: int) -> bool:
+    title = simplified(titles[column])
+    if title == "directed":
+        return any(word.casefold() in IS_ARC for word in _cells(table, column))
+    return title in ("type", "edgetype", "direction") and any(
+        word.casefold() in ("directed", "undirected") for word in _cells(table, column)
+    )
+
+
+def _refuse_other_tables(titles: list[str], table: Table, tail: int, head: int) -> None:
+    """A row for each node, such as its coordinates, would pass for an edge."""
+    advice = "If they do name the ends of edges, use --format edges."
+    names = list(map(simplified, titles))
+    if names and names[tail] == "id" and names[head] in ("label", "name"):
+        raise InputError(
+            f"the columns {quoted(titles[tail])} and {quoted(titles[head])} make this a table of "
+            f"nodes, not an edge list. {advice}"
+        )
+    axes = [
+        at
+        for at, name in enumerate(names)
+        if re.fullmatch(_AXIS, name) and all(map(is_number, _cells(table, at)))
+    ]
+    is_titled_so = len(axes) > 1 and (tail in axes or head in axes)
+    if table and (is_titled_so or _are_measurements(_cells(table, tail), _cells(table, head))):
+        first = " and ".join(quoted(word) for at in (tail, head) for word in _cells(table, at)[:1])
+        raise InputError(
+            f"values such as {first} look like coordinates or measurements, so this is no edge "
+            f"list. {advice}"
+        )
+
+
+def _are_measurements(tails: list[str], heads: list[str]) -> bool:
+    """Nodes may be called 1.1 and 1.2, but then the same ones turn up at both ends."""
+    fractions = [value for end in (tails, heads) for value in _quantities(end) if value % 1 > 0]
+    if not fractions or len(tails) < 2:
+        return False
+    distinct, shared = {*tails, *heads}, set(tails) & set(heads)
+    if min(fractions) < 0 or len(distinct) == len(tails + heads):
+        return True
+    return len(tails) > 5 and 2 * len(shared) < len(distinct)
+
+
+def _quantities(words: list[str]) -> list[float]:
+    """The column's values, if all are numbers. Versions and addresses have several points."""
+    if not all(is_number(word) and word.count(".") + word.count(",") < 2 for word in words):
+        return []
+    return [float(word.replace(",", ".")) for word in words]
