@@ -56,6 +56,7 @@ GEPHI_EDGES = '<edge source="0" target="1" weight="3"/><edge source="1" target="
         "0,1,2\na,b,3\nb,c,1\n",
         ",Unnamed: 0,one,two,km\n0,0,a,b,3\n1,1,b,c,1\n",
         "id,one,two,km\n1,a,b,3\n2,b,c,1\n",
+        "source,target,weight,\na,b,3,0\nb,c,1,1\n",
         "0,a,b,3\n1,b,c,1\n",
         "source,target,weight,more\na,b,3,\"{'x': 1}\"\nb,c,1,{}\n",
         "a b {'weight': '3'}\nb c {'weight': '1'}\n",
@@ -113,6 +114,7 @@ def test_ways_of_writing_a_path(cut, text):
         (",a,b,c,d\na,0,1,1,1\nb,1,0,?,1\nc,1,1,0,1\nd,1,1,1,0\n", "line 3"),
         (",a,b\na,1,-0.5\nb,-0.5,1\n", "line 2: the weight between 'a' and 'b'"),
         (",a,b,All\na,0,2,2\nb,2,0,2\nAll,2,2,4\n", "totals"),
+        (",a,b,c\na,0,1,2\nb,1,0,3\nc,2,3,0\nTotal,3,4,5\n", "not square"),
         ("Source,Target,Type\na,b,Directed\nb,c,Both\n", "line 3: 'Both'"),
         (
             gexf(
@@ -135,14 +137,14 @@ def test_what_only_resembles_a_format_is_refused(cut, text, words):
         ("0,1\n1,2\n2,3\n", 1),
         ("1 2 3\n2 3 4\n3 4 5\n", 3),
         ("1.1 1.10 3\n1.10 1.2 4\n", 3),
-        ("x,y\na,b\nb,c\n", 1),
+        ("x,y,z\na,b,4\nb,c,5\n", 4),
         ("<a> <b>\n<b> <c>\n", 1),
         ("# 2020\n1 2\n# 2021\n2 3\n", 1),
         ("source,target,type\na,b,friend\nb,c,foe\n", 1),
     ],
 )
 def test_edge_lists_that_resemble_something_else(cut, text, value):
-    assert cut(text, *["--header"] * text.startswith("x,y")).out == f"{value}\n"
+    assert cut(text).out == f"{value}\n"
 
 
 def test_the_format_decides(cut):
@@ -157,7 +159,8 @@ def test_the_format_decides(cut):
     "text",
     [
         "Source,Target,Type,Weight\na,b,Directed,5\nb,c,Undirected,2\n",
-        "nodedef>name\na\nb\nc\nedgedef>node1,node2,directed BOOLEAN,weight\na,b,true,5\nb,c,false,2\n",
+        "nodedef>name\na\nb\nc\n"
+        "edgedef>node1,node2,directed BOOLEAN,weight\na,b,true,5\nb,c,false,2\n",
         ",a,b,c\na,0,5,0\nb,0,0,2\nc,0,2,0\n",
         "*Vertices 3\n1 a\n2 b\n3 c\n*Arcs\n1 2 5\n*Edges\n2 3 2\n",
         gexf(
@@ -192,6 +195,7 @@ def test_rounding_does_not_make_a_matrix_directed(cut):
     ("text", "options", "words"),
     [
         ("source,target,weight,km\na,b,1,2\n", "", "numbers in 'km' go unused"),
+        ("from,to,time\na,b,7\n", "", "each edge counts 1, and the numbers in 'time'"),
         ("a b {'km': 2}\n", "", "each edge counts 1, and the numbers in 'km'"),
         (graphml('<edge source="a" target="b"><data key="km">2</data></edge>'), "", "'km'"),
         (graphml(AB), "--source a --sink b --directed", "declared undirected"),

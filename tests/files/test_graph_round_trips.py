@@ -63,7 +63,9 @@ EDGES = {"has_direction": False}
 WORDS = {"has_direction": False, "has_spaces": False}
 WRITERS = {
     "networkx edgelist": Writer(nx.write_edgelist, **WORDS),
-    "networkx edgelist, commas": Writer(lambda g, p: nx.write_edgelist(g, p, delimiter=","), **EDGES),
+    "networkx edgelist, commas": Writer(
+        lambda g, p: nx.write_edgelist(g, p, delimiter=","), **EDGES
+    ),
     "networkx edgelist, gzip": Writer(nx.write_edgelist, ".gz", **WORDS),
     "networkx weighted edgelist": Writer(nx.write_weighted_edgelist, **WORDS),
     "networkx adjlist": Writer(nx.write_adjlist, has_weights=False, **WORDS),
@@ -103,14 +105,20 @@ WRITERS = {
     "pandas unnamed frame": Writer(kept(unnamed_frame), **EDGES),
     "pandas Gephi frame": Writer(kept(gephi_frame)),
     "pandas matrix frame": Writer(kept(nx.to_pandas_adjacency)),
-    "scipy mtx": Writer(lambda g, p: io.mmwrite(p, nx.to_scipy_sparse_array(g)), ".mtx", first_number=1),
-    "scipy dense mtx": Writer(lambda g, p: io.mmwrite(p, nx.to_numpy_array(g)), ".mtx", first_number=1),
-    "scipy npz": Writer(lambda g, p: sparse.save_npz(p, nx.to_scipy_sparse_array(g)), ".npz", first_number=0),
+    "scipy mtx": Writer(
+        lambda g, p: io.mmwrite(p, nx.to_scipy_sparse_array(g)), ".mtx", first_number=1
+    ),
+    "scipy dense mtx": Writer(
+        lambda g, p: io.mmwrite(p, nx.to_numpy_array(g)), ".mtx", first_number=1
+    ),
+    "scipy npz": Writer(
+        lambda g, p: sparse.save_npz(p, nx.to_scipy_sparse_array(g)), ".npz", first_number=0
+    ),
     "scipy matrix": Writer(kept(nx.to_scipy_sparse_array), first_number=0),
     "numpy text": Writer(lambda g, p: np.savetxt(p, nx.to_numpy_array(g)), first_number=0),
     "numpy npy": Writer(lambda g, p: np.save(p, nx.to_numpy_array(g)), ".npy", first_number=0),
     "numpy array": Writer(kept(nx.to_numpy_array), first_number=0),
-}  # fmt: skip
+}
 NAMES = {
     "numbers": lambda node: node,
     "other numbers": lambda node: 20 - node,

@@ -12,9 +12,8 @@ from graphcut_cli.files.graphs.rows import is_number, quoted
 RIVALS = ("weight", "weights", "capacity")  # none of these outranks another
 ATTRIBUTE_NAMES = (*RIVALS, "value")
 COLUMN_NAMES = (*RIVALS, "combinedscore", "w", "value", "score")
-_BOOKKEEPING = (
-    r"(edge|networkx)?(id|key|index|type|name)?|suid|(unix)?time(stamp)?|date|year|directed"
-)
+_BOOKKEEPING = r"(edge|networkx)?(id|key|index|type|name)?|suid|directed"  # not worth a note
+_UNLIKELY = r"(edge)?label|(unix)?time(stamp)?|date|year"  # a weight only if --weight says so
 
 
 def simplified(title: object) -> str:
@@ -56,7 +55,7 @@ def choose_weight(
     chosen = next(
         (at for at in usual if numeric[at] and names[at] in RIVALS), next(iter(usual), None)
     )
-    guesses = [at for at in candidates if not names[at].endswith("label")]
+    guesses = [at for at in candidates if not re.fullmatch(_UNLIKELY, names[at])]
     if chosen is None and in_table and guesses:
         _refuse_several([titles[at] for at in guesses])
         note(f"the column {quoted(titles[guesses[0]])} is the weight; --unweighted ignores it.")

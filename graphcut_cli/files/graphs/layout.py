@@ -45,8 +45,12 @@ def find_layout(text: bytes, delimiter: str, options: GraphOptions, konect: bool
 
     below = table[skipped:]
     width = Counter(map(len, below or table)).most_common(1)[0][0]
+    if options.format is None and not named_ends(header):
+        _refuse_broken_matrix(header, below)
     if width == len(header) + 1 and (named_ends(header) or _numbers_columns(header)):
-        header = ["", *header]  # R writes no title over its row names
+        # R writes no title over its row names, and an empty last title leaves no field.
+        is_last = _counts_rows(below, -1) and not _counts_rows(below, 0) and delimiter != " "
+        header = [*header, ""] if is_last and len(below) > 1 else ["", *header]
     if len(header) >= width or named_ends(header):
         width = len(header)
         columns = [column for column, title in enumerate(header) if title]
@@ -68,6 +72,17 @@ def find_layout(text: bytes, delimiter: str, options: GraphOptions, konect: bool
             "or --unweighted, or use --format adjacency."
         )
     return Layout(skipped, width, chosen, bool(titles))
+
+
+def _refuse_broken_matrix(header: list[str], below: Table) -> None:
+    """A whole one is read before it gets here."""
+    names = {title for title in header if title and not is_number(title)}
+    for end in (0, -1):
+        if len(names & {words[end] for words in below}) > max(2, min(len(names), len(below)) / 2):
+            raise InputError(
+                "the titles name the rows too, as in a matrix, but the table is not square with "
+                "the names in its first column. Remove any other rows and columns."
+            )
 
 
 def _commented_header(
@@ -101,12 +116,14 @@ def _numbers_columns(words: list[str]) -> bool:
     return len(numbers) > 1 and numbers == list(map(str, range(len(numbers))))
 
 
+def _counts_rows(table: Table, column: int) -> bool:
+    return all(words[column] == str(row) for row, words in enumerate(table))
+
+
 def _is_numbered_header(delimiter: str, sample: Rows, first: list[str], below: Table) -> bool:
     if first[0] != "0":
         return all(words[0] for words in below)
-    if all(
-        len(words) == len(first) + 1 and words[0] == str(row) for row, words in enumerate(below)
-    ):
+    if _counts_rows(below, 0) and {len(words) for words in below} == {len(first) + 1}:
         return True  # white space hides the index's empty title
     if not any(is_number(word) for words in below for word in words[:2]):
         return True

@@ -106,8 +106,8 @@ def blocks(
 
 def first_lines(text: bytes, count: int = 50) -> list[bytes]:
     """The starts of the first lines that are neither empty nor comments."""
-    found = re.finditer(rb"(?m)^[ \t]*+([^#%\s].{0,1999})", text)
-    return [line[1].rstrip() for line in islice(found, count)]
+    found = re.finditer(rb"(?:\s+|[#%].*)*+(.{0,2000}).*", text)
+    return [line[1].rstrip() for line in islice(found, count) if line[1]]
 
 
 def first_rows(text: bytes, delimiter: str = " ", comments: bytes = b"#%") -> Rows:
