@@ -187,6 +187,10 @@ def test_one_triangle_of_a_matrix_does_not_say_its_direction(cut):
     assert [cut(text, *ends, flag).out for flag in ("--directed", "--undirected")] == ["0\n", "5\n"]
 
 
+def test_a_matrix_has_no_column_of_weights(cut):
+    assert cut(",a,b\na,0,5\nb,5,0\n", "--weight", "b").is_refusal("Drop --weight")
+
+
 def test_rounding_does_not_make_a_matrix_directed(cut):
     assert cut(",a,b\na,1,0.5\nb,0.50000001,1\n") == (0, "0.5\n", "")
 

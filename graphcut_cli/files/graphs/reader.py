@@ -57,7 +57,10 @@ def read_listing(path: str, options: GraphOptions) -> Listing:
 def _read(name: str, data: bytes, options: GraphOptions) -> Listing:
     module, function = READERS[name].split(".")
     reader = getattr(importlib.import_module(f"{__package__}.{module}"), function)
-    listing: Listing = reader(data, options)
+    return _check_weight_option(reader(data, options), name, options)
+
+
+def _check_weight_option(listing: Listing, name: str, options: GraphOptions) -> Listing:
     own_names = ["weight", "capacity"] if name == "dimacs" else ["weight"]
     is_own = listing.weight is not None and options.weight in own_names
     if options.weight is not None and name not in _WITH_ATTRIBUTES and not is_own:
@@ -73,10 +76,12 @@ def _read_plain(text: bytes, options: GraphOptions) -> Listing:
         return _read("edges", text, options)
     if lgl.is_lgl(text):
         return _read("lgl", text, options)
-    if options.weight:
-        return _read("edges", text, options)
-    listing = _as_neighbor_rows(text, options) if options.header is None else None
-    return listing or square.as_square(text, options) or _read("edges", text, options)
+    has_columns = options.header is not None or options.weight
+    if not has_columns and (listing := _as_neighbor_rows(text, options)):
+        return listing
+    if listing := square.as_square(text, options):
+        return _check_weight_option(listing, "matrix", options)
+    return _read("edges", text, options)
 
 
 def _as_neighbor_rows(text: bytes, options: GraphOptions) -> Listing | None:

@@ -60,7 +60,7 @@ def as_square(text: bytes, options: GraphOptions) -> Listing | None:
     if shape is None or shape.size < 2:
         return None
     is_titled = named_ends(shape.above) or set(map(simplified, shape.above)) & {*COLUMN_NAMES[:4]}
-    if is_titled and not shape.names_agree:
+    if (is_titled or options.weight) and not shape.names_agree:
         return None
     try:
         listing = _read_entries(text, shape, options)
