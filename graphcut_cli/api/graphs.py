@@ -1,7 +1,7 @@
 """Cutting graphs from Python.
 
-A graph is a path, an array or list of (tail, head[, weight]) rows, a SciPy sparse matrix or a
-networkx graph.
+A graph is a path, an array or list of (tail, head[, weight]) rows, a pandas data frame, a
+square matrix, or a networkx or igraph graph.
 """
 
 from collections.abc import Hashable, Iterable

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from graphcut_cli.batch.request import Request, Source
 from graphcut_cli.feedback import InputError, UsageError, counted, note
 from graphcut_cli.files import kinds
+from graphcut_cli.methods.roads import kind_of_input
 from graphcut_cli.outputs.table import OUTPUTS, flag
 
 
@@ -22,7 +23,7 @@ def find_sources(
             sources += _search(path, request, report, was_written)
         else:
             name = "stdin" if path == "-" else kinds.split_suffix(os.path.basename(path))[0]
-            sources.append(Source(path, name, "image" if kinds.is_image(path) else "graph"))
+            sources.append(Source(path, name, kind_of_input(path, request.roads)))
     return sources
 
 
@@ -61,6 +62,8 @@ def _search(
         (name, suffix), path = kinds.split_suffix(relative), os.path.join(folder, relative)
         kind = "image" if suffix in kinds.IMAGE_SUFFIXES else "graph"
         known = kind == "image" or suffix in kinds.GRAPH_SUFFIXES or suffix in kinds.TEXT_SUFFIXES
+        if is_plain_file and suffix == ".npy":
+            kind = kind_of_input(path, request.roads)
         if is_plain_file and known and kind in wanted and not is_own(relative):
             sources.append(Source(path, name, kind))
         else:

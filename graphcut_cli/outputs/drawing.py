@@ -38,7 +38,8 @@ def draw_graph(
     is_cut = np.zeros(graph.edge_count, bool)
     is_cut[graph.crossing(labels)] = True
     lines = np.stack([place[graph.tail], place[graph.head]], axis=1)
-    widths = 0.5 + graph.weight / (graph.weight.max(initial=0) or 1)
+    heaviest = graph.weight.max(initial=0, where=graph.weight < np.inf) or 1
+    widths = 0.5 + np.minimum(graph.weight, 2 * heaviest) / heaviest
     inches = min(5 + count**0.5 * 0.7, 22)
     diameter = 24 if count <= 60 else 16
 

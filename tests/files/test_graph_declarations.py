@@ -263,3 +263,19 @@ NOISE = np.random.default_rng(0).random((64, 64))
 def test_a_symmetric_picture_stays_an_image(array, is_picture, tmp_path):
     np.save(tmp_path / "array.npy", array)
     assert is_image(str(tmp_path / "array.npy")) == is_picture
+
+
+def test_options_say_whether_an_array_is_a_graph(graphcut):
+    Path("in").mkdir()
+    np.save("in/arcs.npy", np.roll(np.eye(5), 1, axis=1))
+    np.save("weights.npy", similarities())
+    for path in ("in", "in/arcs.npy"):
+        assert graphcut("mincut", path, "--format", "matrix", "--json").json["value"] == 2
+    assert graphcut("ncut", "weights.npy", "-k", 3, "--json").json["sizes"] == [20, 20, 20]
+    assert sum(graphcut("ncut", "weights.npy", "--axes", "YX", "--json").json["sizes"]) == 3600
+    assert graphcut("mincut", "in/arcs.npy", "--source", 0, "--sink", 2).is_refusal("--format")
+
+
+def test_a_drawing_shows_infinity(cut):
+    assert cut("a b inf\nb c 2\n", "--overlay", "cut.svg").out == "2\n"
+    assert "inf" in Path("cut.svg").read_text() and "nan" not in Path("cut.svg").read_text()
