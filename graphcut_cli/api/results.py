@@ -13,7 +13,7 @@ from graphcut_cli.core.partition import Details
 from graphcut_cli.feedback import InputError, UsageError
 from graphcut_cli.methods.roads import GraphResult, ObjectRoad, Road
 from graphcut_cli.outputs.style import Style
-from graphcut_cli.outputs.table import OUTPUTS, check_path, check_style
+from graphcut_cli.outputs.table import OUTPUTS, check_style
 
 if TYPE_CHECKING:
     from graphcut_cli.imaging.segmentation import Segmentation
@@ -36,9 +36,7 @@ class _Cut:
         self.value, self.labels, self.details = result.value, result.labels, result.details
         self._road, self._shape = road, result.labels.shape
         sources = [source, *(vars(road.marks).values() if isinstance(road, ObjectRoad) else ())]
-        self._inputs = [
-            os.path.abspath(each) for each in sources if isinstance(each, str | os.PathLike)
-        ]
+        self._inputs = [path for path in map(_file_behind, sources) if path]
 
     def _checked_labels(self) -> Ints:
         return _checked(self.labels, self._shape)
@@ -50,7 +48,8 @@ class _Cut:
     def _save(
         self, result: "GraphResult | Segmentation", style: Style, given: dict[str, Path]
     ) -> None:
-        from graphcut_cli.outputs.writing import write_outputs
+        from graphcut_cli.files.collisions import Write, check_writes
+        from graphcut_cli.outputs.writing import check_format, write_outputs
 
         kind, has_marks = self._road.kind, isinstance(self._road, ObjectRoad)
         offered = [
@@ -65,12 +64,8 @@ class _Cut:
                 raise UsageError(f"this cut has no output {name}. It has {', '.join(offered)}.")
             if by_product := OUTPUTS[name].by_product:
                 self._require(by_product, UsageError)
-            check_path(name, path, kind, style.background is not None)
-            inputs = filter(os.path.exists, self._inputs)
-            if os.path.exists(path) and any(os.path.samefile(path, each) for each in inputs):
-                raise UsageError(f"{name} would replace the input {path}. Choose another path.")
-        if len(set(map(os.path.realpath, paths.values()))) < len(paths):
-            raise UsageError("two outputs would write one file. Give them different paths.")
+            check_format(name, path, kind, style.background is not None)
+        check_writes([Write(path, name) for name, path in paths.items()], self._inputs)
         write_outputs(paths, result, style)
 
 
@@ -187,6 +182,14 @@ class ImageCut(_Cut):
         from graphcut_cli.outputs.rendering import Rendering
 
         return Rendering(self._edited(), Style(keep=keep, background=background))
+
+
+def _file_behind(source: object) -> str | None:
+    """An input's path. A Pillow image and a NumPy memory map know theirs."""
+    path = getattr(source, "filename", source)
+    if not (isinstance(path, str | os.PathLike) and path):
+        return None
+    return "-" if os.fspath(path) == "-" else os.path.realpath(path)
 
 
 def _checked(labels: object, shape: Shape) -> Ints:

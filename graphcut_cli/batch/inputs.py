@@ -2,7 +2,8 @@
 
 import os
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 from graphcut_cli.batch.request import Request, Source
 from graphcut_cli.feedback import InputError, UsageError, counted, note
@@ -11,20 +12,27 @@ from graphcut_cli.methods.roads import kind_of_input
 from graphcut_cli.outputs.table import OUTPUTS, flag
 
 
-def find_sources(
-    paths: Sequence[str], request: Request, report: str | None, was_written: Callable[[str], bool]
-) -> list[Source]:
+class Found(NamedTuple):
+    sources: list[Source]
+    bystanders: list[str]  # the other files in the input folders, but for our own outputs
+    doubtful: list[str]  # sources that are named as outputs are, with no proof that they are
+
+
+def find_sources(paths: Sequence[str], request: Request, report: str | None) -> Found:
     """Files stay in the order given, and each folder is searched in sorted order."""
     if paths.count("-") > 1:
         raise UsageError("standard input (-) can be read only once.")
-    sources = []
+    sources, bystanders, doubtful = [], [], []
     for path in paths:
         if os.path.isdir(path):
-            sources += _search(path, request, report, was_written)
+            found = _search(path, request, report)
+            sources += found.sources
+            bystanders += found.bystanders
+            doubtful += found.doubtful
         else:
             name = "stdin" if path == "-" else kinds.split_suffix(os.path.basename(path))[0]
             sources.append(Source(path, name, kind_of_input(path, request.roads)))
-    return sources
+    return Found(sources, bystanders, doubtful)
 
 
 def walk(folder: str) -> Iterator[tuple[str, bool]]:
@@ -50,59 +58,62 @@ def walk(folder: str) -> Iterator[tuple[str, bool]]:
     return below("")
 
 
-def _search(
-    folder: str, request: Request, report: str | None, was_written: Callable[[str], bool]
-) -> list[Source]:
+def _search(folder: str, request: Request, report: str | None) -> Found:
+    from graphcut_cli.batch.ownership import Ownership
+
     wanted = set(request.roads)
     for option in request.outputs:
         wanted &= set(OUTPUTS[option].suffixes)
-    is_own = _own_files(folder, request, report, was_written)
-    sources, passed = [], 0
-    for relative, is_plain_file in walk(folder):
+    contents = dict(walk(folder))
+    ownership = Ownership(folder, contents, request, report)
+    outputs = [*request.patterns("image").values(), *request.patterns("graph").values(), report]
+    is_named_as_output = _matcher(_inside(folder, filter(None, outputs)))
+    marks = _inside(folder, request.mark_patterns().values())
+    # Marks named just like their image could as well be another image.
+    is_marks = _matcher(each for each in marks if os.path.splitext(each)[0] != "{name}")
+    sources, bystanders, unproven = [], [], set()
+    for relative, is_plain_file in contents.items():
         (name, suffix), path = kinds.split_suffix(relative), os.path.join(folder, relative)
+        if is_named_as_output(relative):
+            if ownership.proves(path):
+                continue
+            unproven.add(path)
         kind = "image" if suffix in kinds.IMAGE_SUFFIXES else "graph"
         known = kind == "image" or suffix in kinds.GRAPH_SUFFIXES or suffix in kinds.TEXT_SUFFIXES
         if is_plain_file and suffix == ".npy":
             kind = kind_of_input(path, request.roads)
-        if is_plain_file and known and kind in wanted and not is_own(relative):
+        if is_plain_file and known and kind in wanted and not is_marks(relative):
             sources.append(Source(path, name, kind))
         else:
-            passed += not os.path.basename(relative).startswith(".graphcut-")
+            bystanders.append(path)
     if any(source.kind == "image" for source in sources):
-        passed += len(sources)
-        sources = [
-            each for each in sources if kinds.split_suffix(each.path)[1] not in kinds.TEXT_SUFFIXES
-        ]
-        passed -= len(sources)
+        bystanders += [source.path for source in sources if _is_text(source)]
+        sources = [source for source in sources if not _is_text(source)]
     if not sources:
         sought = " or ".join(f"{kind}s" for kind in sorted(wanted))
         if not wanted:
             raise UsageError(f"no input suits all of {', '.join(map(flag, request.outputs))}.")
         raise InputError(f"{folder}: the folder has no {sought}.")
-    if passed:
+    files = sum(not os.path.basename(path).startswith(".graphcut-") for path in contents)
+    if passed := files - len(sources):
         note(
             f"{folder}: passed over {counted(passed, 'file')}: hidden, of another kind, or "
             "this run's own."
         )
-    return sources
+    return Found(sources, bystanders, [each.path for each in sources if each.path in unproven])
 
 
-def _own_files(
-    folder: str, request: Request, report: str | None, was_written: Callable[[str], bool]
-) -> Callable[[str], bool]:
-    """Make a test for the outputs and marks that lie inside an input folder."""
-    inside = os.path.join(os.path.realpath(folder), "")
-    patterns = [*request.patterns("image").values(), *request.patterns("graph").values()]
-    patterns += [*request.mark_patterns().values(), *filter(None, [report])]
-    certain: list[str] = []
-    possible: list[str] = []
-    for pattern in map(os.path.realpath, patterns):
-        if pattern.startswith(inside):
-            pattern = pattern.removeprefix(inside)
-            expression = re.escape(pattern).replace(re.escape("{name}"), ".+")
-            # An output named just like its input could as well be another input.
-            (possible if os.path.splitext(pattern)[0] == "{name}" else certain).append(expression)
-    is_certain, is_possible = (
-        re.compile("|".join(each), re.DOTALL).fullmatch for each in (certain, possible)
-    )
-    return lambda path: bool(is_certain(path) or (is_possible(path) and was_written(inside + path)))
+def _is_text(source: Source) -> bool:
+    return kinds.split_suffix(source.path)[1] in kinds.TEXT_SUFFIXES
+
+
+def _inside(folder: str, patterns: Iterable[str]) -> list[str]:
+    """The patterns that lead into the folder, spelled from there."""
+    start = os.path.join(os.path.realpath(folder), "")
+    real = map(os.path.realpath, patterns)
+    return [pattern.removeprefix(start) for pattern in real if pattern.startswith(start)]
+
+
+def _matcher(patterns: Iterable[str]) -> Callable[[str], object]:
+    expressions = (re.escape(each).replace(re.escape("{name}"), ".+") for each in patterns)
+    return re.compile("|".join(expressions), re.DOTALL).fullmatch

@@ -12,6 +12,8 @@ from graphcut_cli.feedback import InputError, UsageError, collect_notes, reason
 from graphcut_cli.files.numbers import plain_number
 from graphcut_cli.outputs.writing import write_outputs
 
+WORKER_DIED = "the worker died on this file, perhaps for lack of memory."
+
 
 class Outcome(NamedTuple):
     """`record` is what `--json` prints."""
@@ -64,7 +66,7 @@ def _run(request: Request, source: Source) -> dict[str, Any]:
     loaded = time.perf_counter()
     result = road.cut(subject)
     solved = time.perf_counter()
-    write_outputs(paths, result, request.style)
+    write_outputs(paths, result, request.style, request.witness)
     sizes = part_sizes(result.labels)[1:].tolist()
     seconds = {
         "read": loaded - started,

@@ -1,80 +1,93 @@
-"""The hidden record of finished inputs that `--resume` consults."""
+"""The hidden record of finished inputs, which `--resume` consults, and of the files written."""
 
 import hashlib
 import json
 import os
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
-from graphcut_cli.batch.job import Outcome
 from graphcut_cli.batch.request import Request, Source
+from graphcut_cli.files.targets import is_stream, status_of
 from graphcut_cli.version import VERSION
 
 NAME = ".graphcut-journal"
+Record = dict[str, Any]
 
 
 class Journal:
-    """One JSON line per finished input. A line that is lost or damaged only costs time."""
+    """One JSON line per finished input. Its `files` are named from the journal's folder."""
 
     def __init__(self, request: Request, report: str | None) -> None:
         self._request = request
         self._options = repr((VERSION, request))
         self._keys: dict[Source, str | None] = {}
-        beside = next(iter(request.outputs.values()), report)
-        self.path = beside and os.path.join(os.path.dirname(beside.partition("{name}")[0]), NAME)
+        self.path = next(journals_beside([*request.outputs.values(), report]), None)
+        home = os.path.realpath(os.path.dirname(self.path or ""))
+        self._from_home = lru_cache(256)(lambda path: os.path.relpath(os.path.realpath(path), home))
 
-    def begin(self, source: Source, resume: bool) -> Outcome | None:
-        """Note the state of the input's files. When resuming, return its outcome if it stands."""
+    def begin(self, source: Source, resume: bool) -> Record | None:
+        """Note the state of the input's files. When resuming, return its record if it stands."""
         if not self.path:
             return None
-        states = _states([source.path, *self._request.marks_of(source).values()])
+        states = list(map(state_of, [source.path, *self._request.marks_of(source).values()]))
         key = hashlib.sha256(repr((self._options, source, states)).encode()).hexdigest()[:32]
         self._keys[source] = key if os.path.isfile(source.path) else None
-        entry = self._entries.get(key) if resume else None
-        if entry and entry["outputs"] == _states(list(self._request.outputs_of(source).values())):
-            return Outcome(entry["record"], resumed=True)
+        entry = self._finished.get(key) if resume else None
+        if entry and entry["files"] == self._files_of(source):
+            return entry["record"]
         return None
 
-    def finish(self, source: Source, outcome: Outcome) -> None:
+    def finish(self, source: Source, record: Record | None) -> None:
+        """`record` is None for an input that failed or was skipped."""
         key = self._keys.pop(source, None)
-        if not (self.path and key) or outcome.state != "done":
-            return
-        outputs = _states(list(self._request.outputs_of(source).values()))
-        line = json.dumps({"key": key, "outputs": outputs, "record": outcome.record})
-        # The line feed comes first, to end whatever a killed run left half written.
-        with suppress(OSError), open(self.path, "a", encoding="utf-8") as file:
-            file.write("\n" + line)
+        if self.path and record:
+            _append(self.path, {"key": key, "files": self._files_of(source), "record": record})
 
-    def wrote(self, real_path: str) -> bool:
-        """Whether a run wrote this file, and it has not changed since."""
-        return bool(self._written) and repr(_states([real_path])[0]) in self._written
+    def _files_of(self, source: Source) -> dict[str, list[int] | None]:
+        files = {}
+        for path in self._request.outputs_of(source).values():
+            folder, name = os.path.split(path)
+            files[os.path.join(self._from_home(folder), name)] = state_of(path)
+        return files
 
     @cached_property
-    def _written(self) -> set[str]:
-        return {repr(state) for entry in self._entries.values() for state in entry["outputs"]}
-
-    @cached_property
-    def _entries(self) -> dict[str, Any]:
-        entries = {}
-        with suppress(OSError), open(self.path or "", "rb") as file:
-            for line in file:
-                with suppress(ValueError, KeyError, TypeError):
-                    entry = json.loads(line)
-                    entries[entry["key"]] = {
-                        "outputs": list(entry["outputs"]),
-                        "record": dict(entry["record"]),
-                    }
-        return entries
+    def _finished(self) -> dict[str, Any]:
+        finished = {}
+        for entry in read_entries(self.path or ""):
+            with suppress(KeyError, TypeError, ValueError):
+                finished[entry["key"]] = {"files": entry["files"], "record": dict(entry["record"])}
+        return finished
 
 
-def _states(paths: list[str]) -> list[list[Any]]:
-    """Each file's name, size and time of change."""
-    states: list[list[Any]] = []
-    for path in paths:
-        try:
-            status = os.stat(path)
-            states.append([os.path.basename(path), status.st_size, status.st_mtime_ns])
-        except OSError:
-            states.append([])
-    return states
+def journals_beside(outputs: Iterable[str | None]) -> Iterator[str]:
+    for path in outputs:
+        if path and not is_stream(path):
+            yield os.path.join(os.path.dirname(path.partition("{name}")[0]), NAME)
+
+
+def announce(journal: str, draft: str, real_path: str) -> None:
+    """Record a file before it appears, so that a run that is killed still knows it as its own."""
+    home = os.path.realpath(os.path.dirname(journal))
+    _append(journal, {"files": {os.path.relpath(real_path, home): state_of(draft)}})
+
+
+def read_entries(journal: str) -> Iterator[Any]:
+    """Damaged lines are passed over."""
+    with suppress(OSError), open(journal, "rb") as file:
+        for line in file:
+            with suppress(ValueError):
+                yield json.loads(line)
+
+
+def state_of(path: str) -> list[int] | None:
+    """A file's size and time of change."""
+    status = status_of(path)
+    return [status.st_size, status.st_mtime_ns] if status else None
+
+
+def _append(journal: str, entry: dict[str, Any]) -> None:
+    # The line feed comes first, to end whatever a killed run left half written.
+    with suppress(OSError), open(journal, "ab") as file:
+        file.write(b"\n" + json.dumps(entry).encode())

@@ -1,8 +1,10 @@
 """`--report`: one row per input, written as the outcomes come."""
 
 import json
+import os
+import re
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
 from graphcut_cli.files.atomic import Transaction
@@ -11,6 +13,13 @@ from graphcut_cli.outputs.table import suffix_of
 
 _COMMON = ["input", "command", "value", "nodes", "edges", "parts", "sizes"]
 _STEPS = ["read", "solve", "write"]
+_CLOSING = [*(f"seconds_{step}" for step in _STEPS), "error"]
+_JSON_TEXT = r'"(?:[^"\\]|\\.)*"'
+_FIRST_LINE = (
+    rf"{','.join(_COMMON)},(\w+,)*{','.join(_CLOSING)}"
+    rf'|\[?{{"input": {_JSON_TEXT}, '
+    rf'("error": {_JSON_TEXT}|"command": .*, "seconds": {{"read": [^{{}}]*}})}}[,\]]?'
+)
 
 
 @contextmanager
@@ -21,8 +30,8 @@ def reporting(
     if path is None:
         yield lambda record: None
         return
-    suffix = suffix_of(path)
-    columns = [*_COMMON, *details, *(f"seconds_{step}" for step in _STEPS), "error"]
+    suffix = suffix_of(path) or ".csv"  # a stream needs none
+    columns = [*_COMMON, *details, *_CLOSING]
     lead, between, closing = {
         ".csv": (",".join(columns) + "\n", "\n", "\n"),
         ".json": ("[", ",\n ", "]\n"),
@@ -38,6 +47,15 @@ def reporting(
 
         yield add
         file.write(closing.encode())
+
+
+def is_report(path: str) -> bool:
+    """Whether a file starts exactly as a report does, which no other table would."""
+    with suppress(OSError):
+        if os.path.isfile(path):
+            with open(path, encoding="utf-8", errors="replace") as file:
+                return bool(re.fullmatch(_FIRST_LINE, file.readline(1 << 24).rstrip("\n")))
+    return False
 
 
 def _csv_row(record: dict[str, Any], columns: list[str]) -> str:

@@ -1,9 +1,10 @@
 """What a run is asked to do, and the paths that each input reads and writes."""
 
 import os
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
+from graphcut_cli.files.atomic import Witness
 from graphcut_cli.files.marks.sources import SUFFIXES
 from graphcut_cli.methods.method import Method
 from graphcut_cli.methods.roads import ObjectRoad, Road
@@ -25,6 +26,7 @@ class Request:
     outputs: dict[str, str]  # paths, folders (ending in a separator) or patterns, by name
     style: Style
     folder: str = ""  # where relative paths start, for a worker that is elsewhere
+    witness: Witness | None = field(default=None, repr=False)  # of files that take no stamp
 
     @property
     def method(self) -> Method:

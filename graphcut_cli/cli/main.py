@@ -4,11 +4,13 @@ import importlib
 import os
 import sys
 import warnings
+from contextlib import suppress
 
 import click
 
 from graphcut_cli.cli.command import Command
-from graphcut_cli.cli.terminal import complain
+from graphcut_cli.cli.signals import Terminated, unwinding_on_termination
+from graphcut_cli.cli.terminal import complain, escape_what_cannot_be_shown
 from graphcut_cli.feedback import InputError, UsageError, reason
 from graphcut_cli.version import VERSION
 
@@ -60,13 +62,16 @@ def _prepare_process() -> None:
     for library in ("OPENBLAS_NUM", "MKL_NUM", "OMP_NUM", "VECLIB_MAXIMUM"):
         os.environ[f"{library}_THREADS"] = "1"
     warnings.filterwarnings("ignore", "Glyph")  # a letter that a drawing's font lacks
+    sys.stdout = sys.stdout or open(os.devnull, "w")  # noqa: SIM115  # None, if it was closed
+    escape_what_cannot_be_shown()
 
 
 def main(arguments: list[str] | None = None) -> int:
     """Run a command and return its exit status. Every error is one line."""
     _prepare_process()
     try:
-        return graphcut.main(arguments, "graphcut", standalone_mode=False) or 0
+        with unwinding_on_termination():
+            return graphcut.main(arguments, "graphcut", standalone_mode=False) or 0
     except click.exceptions.NoArgsIsHelpError as error:
         click.echo(error.message, err=True)
         return 2
@@ -82,6 +87,10 @@ def main(arguments: list[str] | None = None) -> int:
     except (click.Abort, KeyboardInterrupt):
         complain("interrupted.")
         return 130
+    except Terminated as stop:
+        with suppress(OSError):  # the terminal may be gone
+            complain(f"stopped by {stop.signal.name}.")
+        return 128 + stop.signal
     except OSError as error:
         complain(f"{error.filename or 'standard output'}: {reason(error)}")
         # Python would try to flush it again on the way out.

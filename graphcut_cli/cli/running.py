@@ -5,17 +5,18 @@ import os
 import sys
 import time
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from contextlib import closing
 from dataclasses import dataclass, fields, replace
 from functools import partial
-from typing import Any
+from itertools import chain
+from typing import Any, TextIO
 
-from graphcut_cli.batch.inputs import find_sources
+from graphcut_cli.batch.inputs import Found, find_sources
 from graphcut_cli.batch.job import Outcome, run_job
 from graphcut_cli.batch.plan import as_output_path, check_plan, kinds_of
 from graphcut_cli.batch.report import reporting
-from graphcut_cli.batch.request import Request, Source
+from graphcut_cli.batch.request import Request
 from graphcut_cli.cli.command import typed_options
 from graphcut_cli.cli.terminal import (
     complain,
@@ -25,7 +26,9 @@ from graphcut_cli.cli.terminal import (
     tell,
 )
 from graphcut_cli.feedback import UsageError, collect_notes, counted, follow_progress, printable
+from graphcut_cli.files.drafts import remove_abandoned_drafts
 from graphcut_cli.files.numbers import format_number
+from graphcut_cli.files.targets import descriptor_of
 from graphcut_cli.methods.method import Method
 from graphcut_cli.methods.roads import ObjectRoad, built_from, options_taken, roads_for
 from graphcut_cli.outputs.style import Style
@@ -74,21 +77,22 @@ def _refuse_ignored(request: Request, kinds: Collection[str]) -> None:
             raise UsageError(f"{typed} would be ignored, as it does not go with {inputs}.")
 
 
-def _prepare(request: Request, sources: Sequence[Source], settings: Run) -> None:
-    check_plan(request, sources, settings.report)
-    _refuse_ignored(request, kinds := kinds_of(sources))
+def _prepare(request: Request, found: Found, settings: Run) -> None:
+    check_plan(request, found, settings.report, settings.resume)
+    _refuse_ignored(request, kinds := kinds_of(found.sources))
     if "image" in kinds:
         mute_image_libraries()
 
 
 def _run_one(request: Request, settings: Run) -> int:
-    [source] = find_sources(settings.inputs, request, settings.report, lambda path: False)
-    _prepare(request, [source], settings)
+    found = find_sources(settings.inputs, request, settings.report)
+    _prepare(request, found, settings)
+    [source] = found.sources
     with reporting(settings.report, request.method.details) as add_to_report:
         with progress_bar("trials", settings.quiet) as advance, follow_progress(advance):
             outcome = run_job(request, source)
         add_to_report(record := outcome.record)
-    _show(outcome, settings, with_path=False)
+    _show(outcome, settings, _results_stream(request, settings), with_path=False)
     if "error" in record:
         return 2 if outcome.is_misuse else 1
     if sys.stderr.isatty() and not settings.quiet:
@@ -103,16 +107,16 @@ def _summary(sizes: list[int], unit: str) -> str:
 
 
 def _run_batch(request: Request, settings: Run, with_path: bool) -> int:
-    from graphcut_cli.batch.journal import Journal
+    from graphcut_cli.batch.journal import Journal, announce
     from graphcut_cli.batch.runner import local_workers, run_jobs
-    from graphcut_cli.files.atomic import remove_drafts
 
     started, journal = time.monotonic(), Journal(request, settings.report)
     if settings.resume and not journal.path:
         raise UsageError("--resume needs an output or --report, beside which the journal is kept.")
     with collect_notes() as notes:
-        sources = find_sources(settings.inputs, request, settings.report, journal.wrote)
-    _prepare(request, sources, settings)
+        found = find_sources(settings.inputs, request, settings.report)
+    _prepare(request, found, settings)
+    sources, results = found.sources, _results_stream(request, settings)
     for message in [] if settings.quiet else notes:
         tell(message)
 
@@ -120,16 +124,18 @@ def _run_batch(request: Request, settings: Run, with_path: bool) -> int:
     processes = min(request.method.jobs, len(sources))
     threads = 1 if settings.scheduler else request.method.jobs // processes
     request = request.with_jobs(threads)
+    if journal.path:
+        request = replace(request, witness=partial(announce, os.path.realpath(journal.path)))
     workers = partial(local_workers, processes)
     if settings.scheduler:
         from graphcut_cli.batch.cluster import cluster_workers
 
-        workers = partial(cluster_workers, settings.scheduler)
+        workers = partial(cluster_workers, settings.scheduler, tell)
         request = replace(request, folder=os.getcwd())
 
     def tidy() -> None:
         written = (path for source in sources for path in request.outputs_of(source).values())
-        remove_drafts(written, *filter(None, [settings.report]))
+        remove_abandoned_drafts(chain(written, filter(None, [settings.report])))
 
     if settings.resume:
         tidy()
@@ -143,16 +149,13 @@ def _run_batch(request: Request, settings: Run, with_path: bool) -> int:
             closing(outcomes),
         ):
             for source, outcome in outcomes:
-                journal.finish(source, outcome)
+                journal.finish(source, outcome.record if outcome.state == "done" else None)
                 add_to_report(outcome.record)
-                _show(outcome, settings, with_path)
+                _show(outcome, settings, results, with_path)
                 tally[outcome.state] += 1
                 misused += outcome.is_misuse
                 advance(tally.total(), len(sources))
-    except BaseException:
-        tidy()
-        raise
-    if tally["failed"]:
+    finally:
         tidy()
     if not settings.quiet:
         counts = ", ".join(
@@ -162,7 +165,13 @@ def _run_batch(request: Request, settings: Run, with_path: bool) -> int:
     return 2 if misused == len(sources) else int(tally["failed"] > 0)
 
 
-def _show(outcome: Outcome, settings: Run, with_path: bool) -> None:
+def _results_stream(request: Request, settings: Run) -> TextIO:
+    """Printed results would spoil a file that is sent to standard output."""
+    paths = filter(None, [*request.outputs.values(), settings.report])
+    return sys.stderr if 1 in map(descriptor_of, paths) else sys.stdout
+
+
+def _show(outcome: Outcome, settings: Run, results: TextIO, with_path: bool) -> None:
     record = outcome.record
     name = "standard input" if record["input"] == "-" else record["input"]
     for message in [] if settings.quiet else outcome.notes:
@@ -170,6 +179,7 @@ def _show(outcome: Outcome, settings: Run, with_path: bool) -> None:
     if "error" in record:
         complain(f"{name}: {record['error']}")
     if settings.as_json:
-        print_result(json.dumps(record))
+        print_result(json.dumps(record), results)
     elif "error" not in record:
-        print_result(f"{printable(record['input'])}\t" * with_path + format_number(record["value"]))
+        label = f"{printable(record['input'])}\t" * with_path
+        print_result(label + format_number(record["value"]), results)

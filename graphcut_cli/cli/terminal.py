@@ -1,11 +1,12 @@
 """Messages and progress, on standard error."""
 
+import io
 import os
 import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, TextIO
 
 from graphcut_cli.feedback import printable
 
@@ -17,6 +18,13 @@ def tell(message: str) -> None:
 def complain(message: str) -> None:
     prefix = "\x1b[31mgraphcut:\x1b[0m" if _is_colorful() else "graphcut:"
     print(prefix, printable(message), file=sys.stderr)
+
+
+def escape_what_cannot_be_shown() -> None:
+    """A name that the terminal's encoding lacks must not end a run."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
 
 
 def mute_image_libraries() -> None:
@@ -87,7 +95,8 @@ def _start_bar() -> Any:
     return bar
 
 
-def print_result(line: str) -> None:
+def print_result(line: str, stream: TextIO | None = None) -> None:
     """On a terminal that it shares with a progress bar, a result first wipes the bar's line."""
-    wipe = "\r\x1b[K" if sys.stdout.isatty() and _is_colorful() else ""
-    print(wipe + line, flush=True)
+    stream = stream or sys.stdout
+    wipe = "\r\x1b[K" if stream.isatty() and _is_colorful() else ""
+    print(wipe + line, file=stream, flush=True)

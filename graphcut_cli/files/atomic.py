@@ -1,69 +1,75 @@
 """Files that appear whole or not at all."""
 
+import io
 import os
-import zlib
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
-from functools import cache
-from itertools import chain
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from typing import BinaryIO
 
 from graphcut_cli.feedback import InputError, reason
+from graphcut_cli.files.drafts import open_draft
+from graphcut_cli.files.permissions import copy_permissions
+from graphcut_cli.files.stamps import stamp
+from graphcut_cli.files.targets import descriptor_of, is_stream, refusal_to_replace, status_of
 
-_DRAFT = ".graphcut-draft-"
+# Told of a draft that cannot be stamped, and of its path, before it is put in place.
+Witness = Callable[[str, str], None]
 
 
 class Transaction:
     """Writes hidden drafts, and puts them all in place only if every one was written."""
 
-    def __init__(self) -> None:
-        self._drafts: dict[str, str] = {}
+    def __init__(self, witness: Witness | None = None) -> None:
+        self._witness = witness
+        self._drafts: list[tuple[str, str, str]] = []
+        self._streams: list[tuple[str, io.BytesIO]] = []
+        self._cleanup = ExitStack()
 
     def __enter__(self) -> "Transaction":
         return self
 
     def __exit__(self, failure: type[BaseException] | None, *_: object) -> None:
-        try:
-            while self._drafts and not failure:
-                path, draft = next(iter(self._drafts.items()))
+        with self._cleanup:
+            if failure:
+                return
+            # Streams go first, as they are the likelier to fail.
+            for path, content in self._streams:
                 with _explained(path):
-                    os.replace(draft, os.path.realpath(path))
-                del self._drafts[path]
-        finally:
-            for draft in self._drafts.values():
-                with suppress(OSError):
-                    os.remove(draft)
+                    _write_through(path, content)
+            for path, draft, real_path in self._drafts:
+                with _explained(path):
+                    os.replace(draft, real_path)
 
     @contextmanager
     def open(self, path: str) -> Iterator[BinaryIO]:
+        if is_stream(path):
+            # Held in memory: some writers seek, and a reader should get all or nothing.
+            self._streams.append((path, content := io.BytesIO()))
+            yield content
+            return
         # A link is written through, as a shell's `>` would.
-        folder, name = os.path.split(os.path.realpath(path))
+        real_path = os.path.realpath(path)
+        old = status_of(real_path)
+        if old and (refusal := refusal_to_replace(path, old)):
+            raise refusal
         with _explained(path):
-            os.makedirs(folder, exist_ok=True)
-            self._drafts[path] = os.path.join(folder, f"{_prefix(name)}-{os.urandom(4).hex()}")
-            with open(self._drafts[path], "xb") as file:
+            with open_draft(real_path, 0o600 if old else 0o666, self._cleanup) as file:
+                if old:
+                    copy_permissions(real_path, old, file.fileno())
                 yield file
+            if not stamp(file.name, real_path) and self._witness:
+                self._witness(file.name, real_path)
+        self._drafts.append((path, file.name, real_path))
 
 
-def remove_drafts(paths: Iterable[str], *more: str) -> None:
-    """Remove the drafts of these files that a killed process left behind."""
-
-    @cache
-    def drafts_in(folder: str) -> list[str]:
-        with suppress(OSError):
-            return [name for name in os.listdir(folder or ".") if name.startswith(_DRAFT)]
-        return []
-
-    for folder, name in map(os.path.split, chain(paths, more)):
-        for draft in drafts_in(folder):
-            if draft.startswith(_prefix(name)):
-                with suppress(OSError):
-                    os.remove(os.path.join(folder, draft))
-
-
-def _prefix(name: str) -> str:
-    """Short, as the name itself may be as long as a name can be."""
-    return f"{_DRAFT}{zlib.crc32(os.fsencode(name)):08x}"
+def _write_through(path: str, content: io.BytesIO) -> None:
+    descriptor = descriptor_of(path)
+    if descriptor == 1 and sys.stdout:
+        sys.stdout.flush()  # what a caller has printed comes first
+    # Opening /dev/stdout anew would empty a file that the shell appends to.
+    with open(path if descriptor is None else os.dup(descriptor), "wb") as stream:
+        stream.write(content.getvalue())
 
 
 @contextmanager

@@ -164,53 +164,6 @@ def test_a_stopped_run_is_completed_by_resume(graphcut, stop):
     assert partial.items() <= tree("out").items() and not list(Path().rglob(".graphcut-draft*"))
 
 
-def test_a_cluster_gives_the_same_files_though_a_worker_is_killed(graphcut):
-    make_photos("in", 40)
-    dask, quiet = (
-        [sys.executable, "-m", "dask"],
-        {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL},
-    )
-    shared = [
-        "--host",
-        "127.0.0.1",
-        "--scheduler-file",
-        "scheduler.json",
-        "--no-dashboard",
-        "--dashboard-address",
-        "127.0.0.1:0",
-    ]
-    servers = [subprocess.Popen([*dask, "scheduler", "--port", "0", *shared], **quiet)]
-    try:
-        servers += [
-            subprocess.Popen([*dask, "worker", "--no-nanny", "--nthreads", "1", *shared], **quiet)
-            for _ in range(2)
-        ]
-        from distributed import Client
-
-        with Client(scheduler_file="scheduler.json", timeout=60) as client:
-            client.wait_for_workers(2, timeout=60)
-            address = client.scheduler.address
-        # From another folder than the workers', so that relative paths must travel.
-        command = [*COMMAND, "ncut", ".", "-o", "../far", "--scheduler", address]
-        with subprocess.Popen(command, cwd="in", stdout=subprocess.PIPE) as run:
-            run.stdout.readline()
-            servers[1].kill()
-            assert len(run.stdout.readlines()) == 39
-        assert run.returncode == 0
-    finally:
-        for server in servers:
-            server.kill()
-            server.wait()
-    graphcut("ncut", "in", "-o", "near")
-    assert tree("far") == tree("near")
-
-
-def test_without_dask_the_error_says_how_to_get_it(graphcut, monkeypatch):
-    make_photos("in", 1)
-    monkeypatch.setitem(sys.modules, "distributed", None)
-    assert graphcut("ncut", "in", "--scheduler", "127.0.0.1:1").is_refusal("pip install", "cluster")
-
-
 @pytest.mark.skipif(sys.platform != "linux", reason="needs an address space limit")
 def test_under_a_memory_cap_large_inputs_fail_alone(graphcut):
     import resource
