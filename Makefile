@@ -5,7 +5,7 @@ BIN := .venv/bin
 KERNELS := $(wildcard graphcut_cli/kernels/*.py graphcut_cli/kernels/*.pxd)
 BENCHMARKS ?= photos segmenters objects cuts flows contraction clusters spectral batches everything
 
-.PHONY: demo test test-checked test-data lint docs bench fit clean
+.PHONY: demo test test-checked test-lowest test-data lint docs bench fit clean
 
 demo: .venv/built
 	$(BIN)/graphcut ncut images/astronaut.jpg --overlay out/segments.png -o out/labels.png
@@ -14,14 +14,21 @@ demo: .venv/built
 test: .venv/built .venv/with-test
 	$(BIN)/pytest -q
 
-# The tests again, on a wheel that is built from the sdist, with kernels that check every index.
-# It is installed in a new environment outside the checkout, as a user's would be.
-test-checked: .venv/with-test
+# A wheel that is built from the sdist, with kernels that check every index.
+build/wheel: .venv/with-test setup.py $(shell find graphcut_cli -name '*.py' -o -name '*.pxd' -o -name '*.json')
+	rm -rf $@ && mkdir -p build
+	GRAPHCUT_CHECKED=1 $(BIN)/python -m build --outdir $@ >$@.log 2>&1 || { cat $@.log; rm -rf $@; exit 1; }
+
+# The tests again, on that wheel, in a new environment outside the checkout, as a user's would be.
+test-checked test-lowest: build/wheel
 	set -e; place=$$(mktemp -d); trap 'rm -rf "$$place"' EXIT; \
-	GRAPHCUT_CHECKED=1 $(BIN)/python -m build --outdir "$$place" >"$$place/log" 2>&1 || { cat "$$place/log"; exit 1; }; \
 	$(PYTHON) -m venv "$$place/env"; \
-	"$$place/env/bin/pip" install -q --disable-pip-version-check "$$(ls "$$place"/*.whl)[test]"; \
+	"$$place/env/bin/pip" install -q --disable-pip-version-check "$$(ls build/wheel/*.whl)[test]" $(PINS); \
 	cd "$$place"; env/bin/pytest -q "$(CURDIR)/tests"
+
+# With each dependency at the lowest version that pyproject.toml allows.
+test-lowest: PINS = $$($(BIN)/python -c 'import tomllib; project = tomllib.load(open("pyproject.toml", "rb"))["project"]; \
+	print(*project["dependencies"], *project["optional-dependencies"]["test"])' | sed 's/>=/==/g')
 
 # The tests on public graphs and images, which the repository does not hold.
 test-data: .venv/built .venv/with-test
