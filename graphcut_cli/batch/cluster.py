@@ -32,8 +32,7 @@ def cluster_workers(address: str, tell: Callable[[str], None]) -> Iterator[Start
         raise InputError(
             "--scheduler needs Dask. In graphcut's source folder, run: pip install '.[cluster]'"
         ) from None
-    for library in ("distributed", "distributed.client", "tornado", "asyncio"):
-        logging.getLogger(library).setLevel(logging.CRITICAL + 1)
+    logging.disable()  # Dask and Tornado log tracebacks, each logger at a level of its own
     warnings.filterwarnings("ignore", category=VersionMismatchWarning)  # a table of many lines
     try:
         client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
@@ -55,6 +54,7 @@ class _Cluster:
     def __init__(self, client: Any, address: str, tell: Callable[[str], None]) -> None:
         self._client, self._address, self._tell = client, address, tell
         self._executor = client.get_executor(pure=False)
+        self._connection = client.scheduler_comm
         self._had_workers = True
 
     def start(self, request: Request, source: Source) -> Pending:
@@ -101,7 +101,8 @@ class _Cluster:
     @contextmanager
     def _asking(self) -> Iterator[None]:
         """Dask reports a lost scheduler with all sorts of exceptions; make them one."""
-        if self._client.status != "running":
+        # Dask connects again by itself, but the jobs that were in flight are gone.
+        if self._client.status != "running" or self._client.scheduler_comm is not self._connection:
             raise self._lost()
         try:
             yield
