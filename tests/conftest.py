@@ -1,10 +1,14 @@
 import json
+import os
 from pathlib import Path
 from typing import NamedTuple
 
 import pytest
 
 from graphcut_cli.cli.main import main
+
+# As the command does, but before NumPy loads: on busy cores, BLAS threads wait for each other.
+os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
 
 def pytest_addoption(parser):
