@@ -3,6 +3,8 @@
 import os
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache
+from itertools import chain
 from typing import NamedTuple
 
 from graphcut_cli.batch.request import Request, Source
@@ -22,7 +24,7 @@ def find_sources(paths: Sequence[str], request: Request, report: str | None) -> 
     """Files stay in the order given, and each folder is searched in sorted order."""
     if paths.count("-") > 1:
         raise UsageError("standard input (-) can be read only once.")
-    sources, bystanders, doubtful = [], [], []
+    sources, named, bystanders, doubtful = [], [], [], []
     for path in paths:
         if os.path.isdir(path):
             found = _search(path, request, report)
@@ -32,6 +34,9 @@ def find_sources(paths: Sequence[str], request: Request, report: str | None) -> 
         else:
             name = "stdin" if path == "-" else kinds.split_suffix(os.path.basename(path))[0]
             sources.append(Source(path, name, kind_of_input(path, request.roads)))
+            named.append(sources[-1])
+    if len(paths) > 1:
+        bystanders += _replaced_neighbors(named, request, report)
     return Found(sources, bystanders, doubtful)
 
 
@@ -101,6 +106,21 @@ def _search(folder: str, request: Request, report: str | None) -> Found:
             "this run's own."
         )
     return Found(sources, bystanders, [each.path for each in sources if each.path in unproven])
+
+
+def _replaced_neighbors(named: list[Source], request: Request, report: str | None) -> Iterator[str]:
+    """The user's files beside these inputs, as a.png is for `*.jpg -o .`, that are outputs too."""
+    from graphcut_cli.batch.journal import NAME
+    from graphcut_cli.batch.ownership import Ownership
+
+    real_folder = cache(os.path.realpath)
+    ownership = cache(lambda folder: Ownership(folder, [NAME], request, report))
+    folders = {real_folder(os.path.dirname(each.path)) for each in named if each.path != "-"}
+    outputs = (path for source in named for path in request.outputs_of(source).values())
+    for path in filter(None, chain(outputs, [report])):
+        folder = real_folder(os.path.dirname(path))
+        if folder in folders and os.path.isfile(path) and not ownership(folder).proves(path):
+            yield path
 
 
 def _is_text(source: Source) -> bool:

@@ -149,3 +149,16 @@ def test_the_journal_of_the_first_release_is_proof(graphcut, typed):
         make_photos(folder, 1)
     write_old_journal({typed + name: f"in/labels/{name}" for name in ("0.png", "sub/0.png")})
     assert "2 done" in graphcut(*INTO_INPUTS, "--resume").err
+
+
+def test_files_beside_several_named_inputs_are_kept(graphcut, refused, no_stamps):
+    for name in ("a.jpg", "b.jpg", "a.png"):
+        save(name, disc()[0])
+    Path("notes.csv").write_text("photo,place\na.jpg,home\n")
+    photos = ("ncut", "a.jpg", "b.jpg")
+    assert refused(*photos, "-o", ".")
+    assert refused(*photos, "--cutout", "{name}.png")
+    assert refused(*photos, "--report", "notes.csv")
+    os.remove("a.png")
+    for _ in range(2):
+        assert "2 done" in graphcut(*photos, "-o", ".", "--report", "run.csv").err
