@@ -1,6 +1,7 @@
 """Bringing samples of any depth to one 8-bit scale."""
 
 from dataclasses import dataclass
+from functools import reduce
 
 import numpy as np
 
@@ -16,6 +17,7 @@ class Settings:
     narrow_span: int = 64  # deep data that would span fewer 8-bit levels is stretched
     tail: float = 0.005  # of the values at each end, which may be outliers
     padding_gap: float = 0.5  # a tail this far from the rest, in the rest's spans, is padding
+    next_padding_gap: float = 8  # and so is the next, if it would flatten the rest
     reach: float = 0.5  # how far past the bulk of the values the window goes, in its spans,
     noise_reach: float = 24  # or in deviations of the noise, so that what lies beyond stands out
     solid_side: int = 4  # of a block of pixels that is too large to be a camera's fault
@@ -80,23 +82,24 @@ def _robust_window(values: Floats, noise: float, least: float, most: float) -> W
 def _solid_range(samples: Array, valid: Mask | None) -> Window:
     """The values that whole blocks reach: sparse cells do, and hot pixels do not.
 
-    A block of one value says nothing, as it may be padding.
+    A block of one or two values says nothing, as it may be padding, or where two paddings meet.
     """
-    lows, highs = (_per_block(reduce, samples) for reduce in (np.minimum, np.maximum))
-    is_measured = lows < highs
+    places = _block_places(samples)
+    lows, highs = reduce(np.minimum, places), reduce(np.maximum, places)
+    is_measured = reduce(np.logical_or, ((lows < place) & (place < highs) for place in places))
     if valid is not None:
-        is_measured &= _per_block(np.logical_and, valid[..., None])
+        is_measured &= reduce(np.logical_and, _block_places(valid[..., None]))
     if not is_measured.any():
         return np.inf, -np.inf
     return float(highs[is_measured].min()), float(lows[is_measured].max())
 
 
-def _per_block(reduce: np.ufunc, samples: Array) -> Array:
+def _block_places(samples: Array) -> list[Array]:
+    """For each place in a block, a view of the sample there in every block."""
     side = SETTINGS.solid_side
     rows, columns = (size // side for size in samples.shape[-3:-1])
     whole = samples[..., : rows * side, : columns * side, :]
-    bands = reduce.reduce([whole[..., row::side, :, :] for row in range(side)])
-    return reduce.reduce([bands[..., column::side, :] for column in range(side)])
+    return [whole[..., row::side, column::side, :] for row, column in np.ndindex(side, side)]
 
 
 def _bulk(ordered: Floats) -> Window:
@@ -105,13 +108,21 @@ def _bulk(ordered: Floats) -> Window:
 
 
 def _without_low_padding(ordered: Floats) -> Floats:
+    """A mosaic may have the padding of each of its sources."""
+    gap = SETTINGS.padding_gap
+    while len(rest := _without_lowest_padding(ordered, gap)) < len(ordered):
+        ordered, gap = rest, SETTINGS.next_padding_gap
+    return ordered
+
+
+def _without_lowest_padding(ordered: Floats, gap: float) -> Floats:
     """Padding is one value, too common to be an outlier, that stands apart from all the rest."""
     lowest = _bulk(ordered)[0]
     rest = ordered[np.searchsorted(ordered, lowest, "right") :]
     if not len(rest):
         return ordered
     low, high = _bulk(rest)
-    return rest if low - lowest > SETTINGS.padding_gap * (high - low) > 0 else ordered
+    return rest if low - lowest > gap * (high - low) > 0 else ordered
 
 
 def _bit_depth(values: Floats, most: float) -> int:

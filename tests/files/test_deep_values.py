@@ -93,3 +93,40 @@ def test_a_deep_palette_is_shown_as_its_colours(tmp_path):
     indices = PIXELS.astype(np.uint16) * 257
     tifffile.imwrite(tmp_path / "a.tif", indices, photometric="palette", colormap=colormap)
     assert np.array_equal(read_image(tmp_path / "a.tif").picture[..., 1], 255 - PIXELS)
+
+
+@pytest.mark.parametrize(
+    ("dtype", "end", "stated"),
+    [("f4", "min", "-3.40282e+38"), ("f4", "max", "3.4e38"), ("f8", "min", "-1.79769e+308")],
+)
+def test_no_data_may_be_the_limit_of_its_type_rounded(tmp_path, dtype, end, stated):
+    samples = PIXELS.astype(dtype)
+    samples[:, 130:] = extreme(samples.dtype, end)
+    tifffile.imwrite(tmp_path / "a.tif", samples, extratags=[(42113, "s", 0, stated)])
+    valid = read_image(tmp_path / "a.tif").valid
+    assert valid[:, :130].all() and not valid[:, 130:].any()
+
+
+def test_no_data_in_a_palette_image_is_an_index(tmp_path):
+    land_cover = INSIDE.astype(np.uint8)
+    land_cover[:, 130:] = 255
+    colormap = np.zeros((3, 256), np.uint16)
+    colormap[:, 1] = 65535  # snow, whose colour is 255 too
+    tags = [(42113, "s", 0, "255")]
+    tifffile.imwrite(tmp_path / "a.tif", land_cover, colormap=colormap, extratags=tags)
+    assert np.array_equal(read_image(tmp_path / "a.tif").valid, land_cover != 255)
+
+
+def test_two_kinds_of_padding_do_not_flatten_the_rest():
+    samples = PIXELS.astype(np.float32)
+    samples[:, 130:], samples[110:] = -32768, -3.4e38
+    labels = gc.segment(samples).labels
+    assert overlap(labels == labels[54, 64], INSIDE) > 0.95
+
+
+def test_each_image_of_an_ome_file_has_its_own_spacing(tmp_path):
+    with tifffile.TiffWriter(tmp_path / "a.ome.tif") as file:
+        for size in (4, 0.25):
+            file.write(PIXELS, metadata={"PhysicalSizeX": size, "PhysicalSizeY": size})
+    gc.segment(tmp_path / "a.ome.tif", page=2).save(labels=tmp_path / "labels.tif")
+    assert read_image(tmp_path / "labels.tif").metadata.spacing.column == 0.25

@@ -12,6 +12,7 @@ from graphcut_cli.imaging.levels import Window
 
 MAX_PIXELS = 500_000_000
 ORIENTATION = 274  # the tag, in TIFF and EXIF
+_NEAR_LIMIT = 0.999
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -36,7 +37,17 @@ class Raster:
         is_opaque = bool((self.palette[:, 3] == 255).all())
         palette = self.palette[:, :3] if is_opaque else self.palette
         colors = palette.take(self.samples[..., 0], axis=0, mode="clip")
-        return replace(self, samples=colors, is_color=True, has_alpha=not is_opaque, palette=None)
+        shown = self.with_no_data_masked()  # its value is an index, not a colour
+        return replace(shown, samples=colors, is_color=True, has_alpha=not is_opaque, palette=None)
+
+    def with_no_data_masked(self) -> "Raster":
+        """With `valid` in place of `no_data`, so that the samples can be changed."""
+        if self.no_data is None:
+            return self
+        valid = measured_pixels(self.samples, self.no_data)
+        return replace(
+            self, no_data=None, valid=valid if self.valid is None else valid & self.valid
+        )
 
     def values_and_alpha(self) -> tuple[Array, Array | None]:
         """For marks and labels, where a second or a fourth channel can only be opacity."""
@@ -61,6 +72,21 @@ class Raster:
         if orientation in (3, 4, 7, 8):
             samples = np.flip(samples, -3)
         return replace(self, samples=np.ascontiguousarray(samples), metadata=metadata)
+
+
+def measured_pixels(samples: Array, no_data: float) -> Mask:
+    """One dark band, as in a shadow, does not make a pixel missing."""
+    return np.asarray(~_is_no_data(samples, no_data).all(axis=-1))
+
+
+def _is_no_data(samples: Array, value: float) -> Mask:
+    if math.isnan(value):
+        return np.isnan(samples)
+    if samples.dtype.kind == "f" and abs(value) > _NEAR_LIMIT * float(np.finfo(samples.dtype).max):
+        # The type's limit is often written rounded, as -3.40282e+38.
+        near_limit = _NEAR_LIMIT * np.finfo(samples.dtype).max
+        return samples > near_limit if value > 0 else samples < -near_limit
+    return samples == value
 
 
 def check_size(shape: Shape) -> None:

@@ -10,7 +10,7 @@ from graphcut_cli.core.arrays import Array, Bytes, Mask
 from graphcut_cli.feedback import InputError, blamed_on_file, counted
 from graphcut_cli.files.images import arrays, pictures, pnm
 from graphcut_cli.files.images.options import ImageOptions
-from graphcut_cli.files.images.raster import Raster, page_index
+from graphcut_cli.files.images.raster import Raster, measured_pixels, page_index
 from graphcut_cli.imaging.image import Image
 
 if TYPE_CHECKING:
@@ -110,9 +110,7 @@ def _valid_pixels(raster: Raster, samples: Array, alpha: Bytes | None) -> Mask |
     if samples.dtype.kind == "f" and not (finite := np.isfinite(samples)).all():
         tests.append(np.asarray(finite.all(axis=-1)))
     if raster.no_data is not None:
-        with np.errstate(over="ignore"):  # a value that the samples' type cannot hold
-            # One dark band, as in a shadow, does not make a pixel missing.
-            tests.append((samples != raster.no_data).any(axis=-1))
+        tests.append(measured_pixels(samples, raster.no_data))
     valid = np.logical_and.reduce(tests)
     return None if valid.all() else valid
 

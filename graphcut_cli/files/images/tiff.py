@@ -41,7 +41,7 @@ def read_tiff(path: str, options: ImageOptions, stack: bool) -> Raster:
             index = int(np.searchsorted(np.cumsum(counts), plane, "right"))
             block = blocks[index]
             raster = block.read(plane - sum(counts[:index]))
-        metadata = metadata_of(file, block.page)
+        metadata = metadata_of(file, block.source)
         raster = replace(raster, metadata=metadata, no_data=no_data_of(block.page))
         if block.needs_pillow:
             return raster

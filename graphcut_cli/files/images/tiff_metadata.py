@@ -17,14 +17,16 @@ _IN_MICRONS = {"nm": 1e-3, "Å": 1e-4, "µm": 1.0, "mm": 1e3, "cm": 1e4, "m": 1e
 _OME_UNITS = {"um": "µm", "micron": "µm", "microns": "µm", r"\u00B5m": "µm", "inch": "in"}
 
 
-def metadata_of(file: tifffile.TiffFile, page: Any) -> Metadata:
+def metadata_of(file: tifffile.TiffFile, source: Any) -> Metadata:
+    """`source` is one of the file's series, or a page."""
+    page = source.keyframe
     across, down = _resolution(page)
     scale = _PER_INCH.get(page.tags.valueof("ResolutionUnit", RESUNIT.INCH))
     tags = [page.tags[code] for code in _GEOREFERENCE if code in page.tags]
     return Metadata(
         profile=page.tags.valueof("InterColorProfile"),
         dpi=(across * scale, down * scale) if scale and min(across, down) > 1 else None,
-        spacing=_ome_spacing(file) or _imagej_spacing(file, across, down),
+        spacing=_ome_spacing(file, source) or _imagej_spacing(file, across, down),
         georeference=tuple((tag.code, int(tag.dtype), *_count_and_value(tag)) for tag in tags),
     )
 
@@ -88,12 +90,15 @@ def _imagej_spacing(file: tifffile.TiffFile, across: float, down: float) -> Spac
     )
 
 
-def _ome_spacing(file: tifffile.TiffFile) -> Spacing | None:
+def _ome_spacing(file: tifffile.TiffFile, source: Any) -> Spacing | None:
     if not file.ome_metadata:
         return None
     from xml.etree import ElementTree
 
-    pixels = ElementTree.fromstring(file.ome_metadata).find(".//{*}Pixels")
+    # Each image has its own scale, as an overview and a close-up do.
+    images = ElementTree.fromstring(file.ome_metadata).findall(".//{*}Pixels")
+    own = (image for image, series in zip(images, file.series, strict=False) if series is source)
+    pixels = next(own, images[0] if images else None)
     if pixels is None or "PhysicalSizeX" not in pixels.attrib:
         return None
     stated, unit = pixels.attrib, pixels.get("PhysicalSizeXUnit", "µm")
