@@ -4,16 +4,20 @@ import numpy as np
 
 from graphcut_cli.core.arrays import Array, Bytes
 from graphcut_cli.feedback import InputError, note
-from graphcut_cli.files.images.raster import Raster
+from graphcut_cli.files.images.raster import Raster, measured_pixels
 from graphcut_cli.imaging.image import Image
 from graphcut_cli.imaging.levels import to_bytes
 from graphcut_cli.imaging.objects.marks import BACKGROUND, OBJECT, UNKNOWN
 
-STROKE_MARGIN = 110  # by how much a stroke's green or red outdoes its other two channels
+RED_MARGIN = 110  # by how much a stroke's red outdoes its other two channels
+GREEN_MARGIN = 80  # less, as paint programs offer a muted green, such as Paint's 34, 177, 76
 REPAINTED = 40  # how far a stroke on a copy of the photo is from the photo, above JPEG's noise
 GREY_TOLERANCE = 16  # between the channels of a trimap that was saved in colour
-# labelme and Pascal VOC colour every label map so, whatever its classes mean.
-CLASS_COLORS = np.array([(0, 0, 0), (128, 0, 0), (0, 128, 0)], np.uint8)
+IGNORED_CLASS = 255  # labelme's __ignore__
+# labelme and Pascal VOC colour every label map so, whatever its classes mean: a class's bits are
+# dealt to red, green and blue in turn, from their top bits down.
+_CLASS_BITS = np.arange(256)[:, None] >> np.arange(9) & 1
+CLASS_COLORS = ((128, 64, 32) @ _CLASS_BITS.reshape(256, 3, 3)).astype(np.uint8)
 
 
 def trimap_labels(layer: Raster) -> Bytes:
@@ -31,9 +35,15 @@ def trimap_labels(layer: Raster) -> Bytes:
 
 def scribble_labels(layer: Raster, image: Image) -> Bytes:
     """From labels 0, 1 and 2, or from green and red strokes on a layer or a copy of the photo."""
-    if layer.palette is not None and _is_painted(layer.samples, layer.palette):
-        layer = layer.in_colors()
+    if layer.palette is not None:
+        if _has_class_palette(layer.samples, layer.palette):
+            return _class_labels(layer.samples[..., 0])
+        if _is_painted(layer.samples, layer.palette):
+            layer = layer.in_colors()
     values, alpha = layer.values_and_alpha()
+    # A GIS fills what was not drawn on with no-data, which may also be stated and go unused.
+    if layer.no_data is not None and layer.no_data not in (OBJECT, BACKGROUND):
+        values = np.where(measured_pixels(values, layer.no_data)[..., None], values, 0)
     if alpha is not None:
         values = values * (alpha > alpha.max() / 3)[..., None]
     if values.shape[-1] != 3 or values.max() <= 2:
@@ -45,12 +55,15 @@ def scribble_labels(layer: Raster, image: Image) -> Bytes:
         return values[..., 0].astype(np.uint8)
     colors = _full_range(values)
     labels = _stroke_labels(colors)
-    if colors.max() == 128 and _are_class_colors(np.unique(colors[labels > 0], axis=0)):
+    if _is_class_picture(colors, labels):
         raise InputError(
             "the strokes have labelme's colours, which do not say which is the object. Save them "
             "as labels 1 (object) and 2 (background), or paint in bright green and red."
         )
-    return _without_photo(labels, colors, image.picture)
+    labels = _without_photo(labels, colors, image.picture)
+    if not labels.any():
+        note("the scribbles have no green or red strokes, and other colours mark nothing.")
+    return labels
 
 
 def _full_range(values: Array) -> Bytes:
@@ -77,22 +90,42 @@ def _is_painted(indices: Array, palette: Bytes) -> bool:
     """A palette is read by index, unless its strokes were painted green and red."""
     if indices.max() > 2:
         return True
-    if np.array_equal(palette[:3, :3], CLASS_COLORS):
-        note("the scribbles have labelme's palette: label 1 (dark red) is read as the object.")
-        return False
     used = palette[[index for index in range(3) if (indices == index).any()]]
     strokes = _stroke_labels(used) * (used[:, -1] > 0)
     return bool(np.count_nonzero(strokes) >= max(len(used) - 1, 1))
 
 
-def _are_class_colors(colors: Bytes) -> bool:
-    return set(map(bytes, colors)) == set(map(bytes, CLASS_COLORS[1:]))
+def _has_class_palette(indices: Array, palette: Bytes) -> bool:
+    """Windows' palette starts with the same colours, but has its bright ones elsewhere."""
+    if len(palette) < 3 or indices.max() >= min(len(palette), len(CLASS_COLORS)):
+        return False
+    checked = np.union1d(np.unique(indices), (0, 1, 2)).astype(int)
+    return np.array_equal(palette[checked, :3], CLASS_COLORS[checked])
+
+
+def _class_labels(classes: Array) -> Bytes:
+    labels = np.where(classes == IGNORED_CLASS, UNKNOWN, classes).astype(np.uint8)
+    if labels.max() > 2:
+        raise InputError(
+            f"the scribbles have labelme's palette and label {labels.max()}. Use only labels 1 "
+            "(object) and 2 (background)."
+        )
+    note("the scribbles have labelme's palette: label 1 (dark red) is read as the object.")
+    return labels
+
+
+def _is_class_picture(colors: Bytes, labels: Bytes) -> bool:
+    """Whether a label map has lost its indices, so that its label 1 would pass for a red stroke."""
+    if colors.max() > CLASS_COLORS.max():
+        return False
+    has_first_class = (colors[labels == BACKGROUND] == CLASS_COLORS[1]).all(axis=-1).any()
+    return bool(has_first_class and np.isin(colors, CLASS_COLORS).all())
 
 
 def _stroke_labels(colors: Bytes) -> Bytes:
     red, green, blue = (colors[..., channel].astype(np.int16) for channel in range(3))
-    is_green = green - np.maximum(red, blue) >= STROKE_MARGIN
-    is_red = red - np.maximum(green, blue) >= STROKE_MARGIN
+    is_green = green - np.maximum(red, blue) >= GREEN_MARGIN
+    is_red = red - np.maximum(green, blue) >= RED_MARGIN
     return is_green * OBJECT + is_red * BACKGROUND
 
 
