@@ -160,6 +160,7 @@ def test_tiny_and_flat_images_do_not_fail(graphcut, shape, options):
     [
         ("--box 30,30,10,40", "empty", 1),
         ("--box 70,0,90,10", "outside the image", 1),
+        ("--box 0,0,1,1", "fractions", 1),
         ("--box 1,2,3", "four numbers", 2),
         ("--box missing.txt", "missing.txt", 1),
         (f"--scribbles {PHOTO}", "600 x 400", 1),

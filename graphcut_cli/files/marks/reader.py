@@ -59,7 +59,7 @@ def read_box(source: Corners | str, shape: Shape) -> Box:
     with _named("box", source):
         corners = _read_box_file(source) if isinstance(source, str) else source
         text, (height, width) = ",".join(f"{side:.12g}" for side in corners), shape[-2:]
-        if max(corners) <= 1.5 and any(side % 1 for side in corners):
+        if max(corners) <= 1.5 and (any(side % 1 for side in corners) or min(height, width) > 3):
             raise InputError(
                 f"the box {text} is in fractions. Give X0,Y0,X1,Y1 in pixels; the image is "
                 f"{width} x {height}."
