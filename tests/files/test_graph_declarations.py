@@ -279,3 +279,46 @@ def test_options_say_whether_an_array_is_a_graph(graphcut):
 def test_a_drawing_shows_infinity(cut):
     assert cut("a b inf\nb c 2\n", "--overlay", "cut.svg").out == "2\n"
     assert "inf" in Path("cut.svg").read_text() and "nan" not in Path("cut.svg").read_text()
+
+
+@pytest.mark.parametrize(
+    ("text", "value"),
+    [
+        ("weight,a,b\n3,1,2\n4,2,3\n5,3,1\n", 7),
+        ("a,score,b\np,3,q\nq,4,r\nr,5,p\n", 7),
+        ("edge,p,c,w\n0,0,1,3\n1,0,2,5\n2,1,2,4\n", 7),
+        ("id,a,b\n1,5,6\n2,6,7\n3,7,5\n", 2),
+        ("pair,gene1,gene2,weight\ne7,p,q,3\ne9,q,r,4\ne4,r,p,5\n", 7),
+        ("id,parent,weight\n1,2,3\n2,3,4\n3,1,5\n", 7),
+        ("a,b,c\n0,1,2\n1,2,3\n2,0,4\n", 5),
+        ('"V1" "V2"\n"1" 1 2\n"5" 2 3\n"7" 3 1\n"8" 3 4\n', 1),
+        ("V1 V2\n1 1 2\n2 2 3\n3 3 1\n4 3 4\n", 1),
+        ("p c weight\n1 1 2 3\n2 2 3 4\n3 3 1 5\n4 1 4 9\n", 7),
+        ("row,col,value\n0,1,3\n1,2,4\n2,0,5\n", 7),
+        ("key,value,count\n1,2,3\n2,3,4\n3,1,5\n", 7),
+        ("pair score\n1 2 3\n2 3 4\n3 1 5\n", 7),
+        ("my graph\n1 2 3\n2 3 4\n3 1 5\n", 7),
+        ('"X1","X2"\n1,2\n2,3\n3,1\n', 2),
+        ("x,y,weight\n1,2,3\n2,3,4\n3,1,5\n1,4,9\n", 7),
+        ("source,target,type\na,b,acted in\nb,c,directed\nc,a,wrote\n", 2),
+    ],
+)
+def test_the_nodes_are_found_under_any_titles(cut, text, value):
+    assert cut(text).out == f"{value}\n"
+
+
+def test_cytoscapes_edge_table_is_refused(cut):
+    text = "interaction,name,weight\npp,a (pp) b,3\npp,b (pp) c,4\n"
+    assert cut(text).is_refusal("Cytoscape's edge table")
+
+
+@pytest.mark.parametrize("options", [(), ("--format", "edges"), ("--format", "matrix")])
+@pytest.mark.parametrize("filler", [",", "1,", "1 "])
+def test_an_endless_row_is_refused_before_it_is_split(cut, filler, options):
+    assert cut("a,b" + filler * 1_100_000, *options).is_refusal("line 1 is longer than 1 MB")
+
+
+def test_a_hub_may_have_a_long_row_of_neighbors(cut):
+    leaves = [f"{leaf:0100}" for leaf in range(11_000)]
+    rows = [" ".join(["hub", *leaves]), *(f"{leaf} hub" for leaf in leaves)]
+    assert cut("\n".join(rows)).out == "1\n"

@@ -8,7 +8,17 @@ import numpy as np
 from graphcut_cli.files.graphs.delimiters import find_delimiter
 from graphcut_cli.files.graphs.listing import Listing
 from graphcut_cli.files.graphs.options import GraphOptions
-from graphcut_cli.files.graphs.rows import Names, Rows, blocks, first_lines, first_rows, joined
+from graphcut_cli.files.graphs.rows import (
+    MAX_ROW_BYTES,
+    Names,
+    Rows,
+    blocks,
+    first_lines,
+    first_rows,
+    is_too_wide,
+    joined,
+    long_row_start,
+)
 
 _COLON_ROW = re.compile(rb"[^:,;\t]+:(\s[^:]*|[^:\s]*)")
 
@@ -44,6 +54,8 @@ def _has_colons(text: bytes) -> bool:
 
 def as_plain_adjacency(text: bytes) -> Listing | None:
     """Read an adjacency list if each node heads one row and each mention is returned."""
+    if long_row_start(text) is not None and text.count(b"\n") < MAX_ROW_BYTES // 1000:
+        return None  # too few rows for the neighbours in so long a row
     delimiter = find_delimiter(text)
     if not _could_be_adjacency(first_rows(text, delimiter)):
         return None
@@ -57,6 +69,8 @@ def as_plain_adjacency(text: bytes) -> Listing | None:
 
 
 def _could_be_adjacency(sample: Rows) -> bool:
+    if is_too_wide(sample):
+        return False
     table = [sample.words(row) for row in range(len(sample))]
     listed = {words[0]: words[1:] for words in table}
     if len(listed) < len(table) or any("" in words or words[0] in words[1:] for words in table):

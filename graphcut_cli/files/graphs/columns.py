@@ -7,7 +7,7 @@ import re
 from typing import NamedTuple
 
 from graphcut_cli.feedback import InputError
-from graphcut_cli.files.graphs.attributes import COLUMN_NAMES, choose_weight, simplified
+from graphcut_cli.files.graphs.attributes import COLUMN_NAMES, RIVALS, choose_weight, simplified
 from graphcut_cli.files.graphs.direction import IS_ARC
 from graphcut_cli.files.graphs.options import GraphOptions
 from graphcut_cli.files.graphs.rows import is_number, quoted
@@ -22,6 +22,7 @@ END_NAMES = [
     *[("sourcenode", "targetnode"), ("fromnode", "tonode")],
 ]
 _INDEX = r"|unnamed\d+|index|level0|edgeid"  # as pandas and igraph title their row numbers
+_COUNTER = r"edge(no|number)?|row(id|no|number|names?)|idx|no|nr|1"  # readr writes ...1
 _AXIS = r"(pos|coord)?[xyz](pos|coord)?|x\d|lat(itude)?|lo?ng?|longitude|(east|north)ing"
 
 
@@ -41,12 +42,22 @@ def named_ends(titles: list[str]) -> tuple[int, int] | None:
     return None
 
 
+def are_twins(one: str, other: str) -> bool:
+    """Whether the second title follows the first, as in `gene1, gene2` or `i, j`."""
+    one, other = simplified(one), simplified(other)
+    return bool(one and other) and one[:-1] == other[:-1] and ord(other[-1]) == ord(one[-1]) + 1
+
+
+def counts_rows(table: Table, column: int, start: int = 0) -> bool:
+    return _cells(table, column) == [str(row + start) for row in range(len(table))]
+
+
 def choose_columns(
     titles: list[str], columns: list[int], table: Table, options: GraphOptions
 ) -> Columns:
     """Choose among two or more columns. Without a header, there are no titles."""
     columns = _without_index(titles, columns, table)
-    tail, head = named_ends(titles) or columns[:2]
+    tail, head = named_ends(titles) or _without_weights(titles, columns, table, options)[:2]
     if not named_ends(titles) and options.format is None:
         _refuse_other_tables(titles, table, tail, head)
     if titles and simplified(titles[head]) in COLUMN_NAMES[:4] and titles[tail] != titles[head]:
@@ -69,9 +80,37 @@ def _without_index(titles: list[str], columns: list[int], table: Table) -> list[
         return columns
     # Under any other title, row numbers show by counting up beside two columns of names.
     first, second, third = (_cells(table, column) for column in columns[:3])
-    counts = any(first == [str(row + start) for row in range(len(table))] for start in (0, 1))
-    is_index = counts and set(second) & set(third) and not any(map(is_number, second + third))
+    counts = counts_rows(table, columns[0]) or counts_rows(table, columns[0], start=1)
+    is_shared = bool(set(second) & set(third))
+    is_index = counts and is_shared and not any(map(is_number, second + third))
+    if titles and not is_index:
+        # Beside numbered nodes, and for ids that do not count up, only the titles can tell.
+        own, tail, head = (titles[column] for column in columns[:3])
+        has_twins = is_shared and are_twins(tail, head) and not are_twins(own, tail)
+        is_counter = (
+            re.fullmatch(_COUNTER, simplified(own)) and simplified(head) not in COLUMN_NAMES
+        )
+        is_apart = not set(first) & {*second, *third}
+        is_index = bool(counts and is_counter) or (has_twins and (counts or is_apart))
     return columns[1:] if is_index else columns
+
+
+def _without_weights(
+    titles: list[str], columns: list[int], table: Table, options: GraphOptions
+) -> list[int]:
+    """The weight may stand before the nodes, or between them."""
+    if not titles:
+        return columns
+    certain = {*RIVALS, simplified(options.weight or "weight")}
+    kept = [at for at in columns if simplified(titles[at]) not in certain]
+    # A title such as `value` may also stand over nodes, so the other columns must link up.
+    linked = [
+        at for at in kept if simplified(titles[at]) not in ("combinedscore", "value", "score")
+    ]
+    if len(linked) >= 2 and set(_cells(table, linked[0])) & set(_cells(table, linked[1])):
+        first, second = (set(_cells(table, at)) for at in kept[:2])
+        kept = kept if first & second else linked
+    return kept if len(kept) >= 2 else columns
 
 
 def _weight(
@@ -92,9 +131,12 @@ def _is_direction(titles: list[str], table: Table, column: int) -> bool:
     title = simplified(titles[column])
     if title == "directed":
         return any(word.casefold() in IS_ARC for word in _cells(table, column))
-    return title in ("type", "edgetype", "direction") and any(
-        word.casefold() in ("directed", "undirected") for word in _cells(table, column)
-    )
+    if title not in ("type", "edgetype", "direction"):
+        return False
+    words = {word.casefold() for word in _cells(table, column)}
+    # Among relations such as "acted in" and "wrote", "directed" is one more.
+    is_relation = any(word not in IS_ARC and not re.match("un|dir|bi|both", word) for word in words)
+    return "undirected" in words or ("directed" in words and not is_relation)
 
 
 def _refuse_other_tables(titles: list[str], table: Table, tail: int, head: int) -> None:
@@ -106,13 +148,26 @@ def _refuse_other_tables(titles: list[str], table: Table, tail: int, head: int) 
             f"the columns {quoted(titles[tail])} and {quoted(titles[head])} make this a table of "
             f"nodes, not an edge list. {advice}"
         )
+    if {"interaction", "sharedname"} <= set(names) or (
+        {"interaction", "name"} <= set(names)
+        and any(re.search(r" \(.+\) ", word) for word in _cells(table, names.index("name")))
+    ):
+        raise InputError(
+            "this is Cytoscape's edge table, which has no columns for the ends of the edges. "
+            "Export the network instead, as GraphML, XGMML or SIF."
+        )
     axes = [
         at
         for at, name in enumerate(names)
         if re.fullmatch(_AXIS, name) and all(map(is_number, _cells(table, at)))
     ]
+    tails, heads = _cells(table, tail), _cells(table, head)
     is_titled_so = len(axes) > 1 and (tail in axes or head in axes)
-    if table and (is_titled_so or _are_measurements(_cells(table, tail), _cells(table, head))):
+    if is_titled_so and all(map(str.isdecimal, tails + heads)) and set(tails) & set(heads):
+        # Whole numbers link the rows: R titles an edge list X1, X2, and people write x, y, weight.
+        ends = names[tail], names[head]
+        is_titled_so = not (ends == ("x1", "x2") or (ends == ("x", "y") and {*names} & {*RIVALS}))
+    if table and (is_titled_so or _are_measurements(tails, heads)):
         first = " and ".join(quoted(word) for at in (tail, head) for word in _cells(table, at)[:1])
         raise InputError(
             f"values such as {first} look like coordinates or measurements, so this is no edge "

@@ -52,7 +52,8 @@ def as_matrix(listing: Listing, noise: float = 0) -> Listing:
         is_paired = not np.bincount(first, side).any()
         if is_paired and np.allclose(bounded[first], bounded, noise, 0):
             return replace(listing, weight=weight[first])
-    return replace(listing, directed=bool(np.bincount(first, side * bounded).any()) or None)
+    bounded *= side
+    return replace(listing, directed=bool(np.bincount(first, bounded).any()) or None)
 
 
 def is_cut_directed(listing: Listing, asked: bool | None) -> bool:

@@ -22,6 +22,7 @@ from graphcut_cli.files.graphs.rows import (
     is_number,
     joined,
     quoted,
+    refuse_long_rows,
     skip_rows,
 )
 from graphcut_cli.kernels.names import NameTable
@@ -36,6 +37,7 @@ def announces_itself(text: bytes) -> bool:
 
 
 def read_edge_list(text: bytes, options: GraphOptions) -> Listing:
+    refuse_long_rows(text)
     konect = _KONECT.match(text)
     if literals.has_tuples(text):
         text = literals.with_quoted_tuples(text)

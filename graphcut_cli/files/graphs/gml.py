@@ -1,6 +1,7 @@
 """GML: nested lists of keys and values. networkx's reader is fifty times slower than this one."""
 
 import re
+from typing import NamedTuple
 
 import numpy as np
 
@@ -44,7 +45,7 @@ def read_gml(text: bytes, options: GraphOptions) -> Listing:
 
 def _weights(document: "_Document", options: GraphOptions) -> Floats | None:
     rows, keys = document.rows, sorted(document.keys_of("edge") - {"source", "target"})
-    examples = {key: _unmarked(rows.word(document.of("edge", key)[0][0])) for key in keys}
+    examples = {key: _unmarked(rows.word(document.numbered("edge", key)[0][0])) for key in keys}
     if (key := weight_attribute(examples, options)) is None:
         return None
     fields = document.required("edge", key)
@@ -56,6 +57,8 @@ def _weights(document: "_Document", options: GraphOptions) -> Floats | None:
 
 def _labels(document: "_Document", key: str, nodes: list[int]) -> list[str]:
     fields, owners = document.numbered("node", key)
+    if not len(fields):
+        return []
     field_of = dict(zip(owners.tolist(), fields.tolist(), strict=True))
     return [_unmarked(document.rows.word(field_of[node])) for node in nodes if node in field_of]
 
@@ -68,6 +71,15 @@ def _unmarked(word: str) -> str:
     return word.removeprefix("_")
 
 
+class _Items(NamedTuple):
+    """All the nodes, or all the edges, and the entries directly inside them."""
+
+    brackets: Array  # the field that opens each one
+    key: Array
+    value: Array
+    owner: Array
+
+
 class _Document:
     """Every key and value in the file, with its depth and the node or edge that it is in."""
 
@@ -75,7 +87,8 @@ class _Document:
         # Brackets need no spaces around them. Strings get a mark, so none is empty or a bracket.
         pieces = re.sub(rb"\n[ \t]*#.*", b"\n", b"\n" + text)[1:].split(b'"')
         bare = b" \0 ".join(pieces[::2]).replace(b"[", b" [ ").replace(b"]", b" ] ")
-        bare = re.sub(rb"NP\.\w+\(([^()\0]*)\)", rb"\1", bare)  # networkx's NumPy numbers
+        if b"(" in bare:
+            bare = re.sub(rb"NP\.\w+\(([^()\0]*)\)", rb"\1", bare)  # networkx's NumPy numbers
         pieces[::2] = bare.split(b"\0")
         pieces[1::2] = [b"_" + piece for piece in pieces[1::2]]
         text = b'"'.join(pieces) + b"\n"
@@ -89,41 +102,54 @@ class _Document:
         keys, self._values = fields[::2], fields[1::2]
         if len(fields) % 2 or nesting[-1] or nesting.min() < 0:
             raise InputError("this GML file is cut short, or its brackets do not match.")
-        is_bare = np.frombuffer(text, np.uint8)[self.rows.span[keys, 0] - 1] != ord('"')
-        is_word = ((first[keys] | 32) - ord("a") < 26) | (first[keys] == ord("_"))
-        is_key = is_bare & is_word & (self._values == keys + 1)
+        initial = first[keys]
+        is_word = (initial | 32) - ord("a") < 26
+        marked = np.flatnonzero(initial == ord("_"))  # a key, unless it is a string's mark
+        before = np.frombuffer(text, np.uint8)[self.rows.span[keys[marked], 0] - 1]
+        is_word[marked] = before != ord('"')
+        is_key = is_word & (self._values == keys + 1)
         self.rows.require(is_key, keys, "expected a key and its value at {}.")
         names = Names()
         self._key = names.number(self.rows, keys)
         self._key_names, self._depth = names.finish(self._key), nesting[keys]
         if len(self.values("graph", depth=0)) != 1:
             raise InputError("a GML file must hold one 'graph [ ... ]'.")
-        self._owner = np.maximum.accumulate(np.where(self._depth == 1, np.arange(len(keys)), 0))
+        is_outer = self._depth == 1
+        outer, owner = np.flatnonzero(is_outer), np.cumsum(is_outer, dtype=np.int32) - 1
+        inner = np.flatnonzero(self._depth == 2)
+        self._items = {
+            kind: self._gather(kind, outer, inner, owner[inner]) for kind in ("node", "edge")
+        }
+
+    def _gather(self, kind: str, outer: Array, inner: Array, owner: Array) -> _Items:
+        is_kind = self._key[outer] == self._number(kind)
+        is_inside = is_kind[owner]
+        inner, number = inner[is_inside], np.cumsum(is_kind) - 1
+        return _Items(
+            self._values[outer[is_kind]],
+            self._key[inner],
+            self._values[inner],
+            number[owner[is_inside]],
+        )
 
     def values(self, key: str, depth: int) -> Array:
-        return self._values[self._is(key) & (self._depth == depth)]
+        return self._values[(self._key == self._number(key)) & (self._depth == depth)]
 
     def keys_of(self, kind: str) -> set[str]:
-        used = np.bincount(self._key[self._is(kind)[self._owner] & (self._depth == 2)])
-        return {self._key_names[key] for key in np.flatnonzero(used)}
-
-    def of(self, kind: str, key: str) -> tuple[Array, Array]:
-        """The fields with this key's values in nodes or edges, and where each one's owner is."""
-        found = np.flatnonzero(self._is(key) & (self._depth == 2))
-        found = found[self._is(kind)[self._owner[found]]]
-        return self._values[found], self._owner[found]
+        return {self._key_names[key] for key in np.flatnonzero(np.bincount(self._items[kind].key))}
 
     def numbered(self, kind: str, key: str) -> tuple[Array, Array]:
         """The fields with this key's values, and the number of each one's node or edge."""
-        fields, owners = self.of(kind, key)
-        return fields, np.searchsorted(np.flatnonzero(self._is(kind) & (self._depth == 1)), owners)
+        items = self._items[kind]
+        found = np.flatnonzero(items.key == self._number(key))
+        return items.value[found], items.owner[found]
 
     def required(self, kind: str, key: str) -> Array:
-        fields, owners = self.of(kind, key)
-        every = np.flatnonzero(self._is(kind) & (self._depth == 1))
-        once = np.bincount(owners, minlength=len(self._key))[every] == 1
-        self.rows.require(once, self._values[every], f"this {kind} needs one '{key}'.")
+        fields, owners = self.numbered(kind, key)
+        brackets = self._items[kind].brackets
+        once = np.bincount(owners, minlength=len(brackets)) == 1
+        self.rows.require(once, brackets, f"this {kind} needs one '{key}'.")
         return fields
 
-    def _is(self, key: str) -> Array:
-        return self._key == (self._key_names.index(key) if key in self._key_names else -1)
+    def _number(self, key: str) -> int:
+        return self._key_names.index(key) if key in self._key_names else -1

@@ -8,26 +8,30 @@ from graphcut_cli.files.graphs.listing import Listing
 from graphcut_cli.files.graphs.markup import DEFAULT, Attributes, Document
 from graphcut_cli.files.graphs.naming import with_labels
 from graphcut_cli.files.graphs.options import GraphOptions
+from graphcut_cli.files.graphs.signatures import xml_root
 
 _DRAWN_LABELS = ("NodeLabel", "EdgeLabel", "Label.Text")  # yEd's, inside a <data>
 _DRAWN = "drawn label"
+_KEY_DEFAULT = "\0"  # stands for the title while a <default> is open
 
 
 def read_graphml(text: bytes, options: GraphOptions) -> Listing:
-    return _GraphML().read(text, options)
+    return _GraphML(xml_root(text)[0]).read(text, options)
 
 
 class _GraphML(Document):
     format, root = "GraphML", "graphml"
 
-    def __init__(self) -> None:
+    def __init__(self, prefix: str) -> None:
         super().__init__()
+        self._edge_tag, self._data_tag = prefix + "edge", prefix + "data"
         self._titles: dict[str, str] = {}
         self._key: Attributes = {}
         self._edge_defaults = [False]  # whether each open graph is directed
-        # The <data> or <default> that is open: its key, its text, and the elements inside it.
-        self._data_key: str | None = None
+        # The <data> or <default> that is open: its title, its text, and the elements inside it.
+        self._title: str | None = None
         self._text: list[str] = []
+        self._collect = self._text.append
         self._inside: list[int | None] = []
 
     def start_key(self, attributes: Attributes) -> None:
@@ -42,24 +46,51 @@ class _GraphML(Document):
     def end_graph(self) -> None:
         self._edge_defaults.pop()
 
-    def start_edge(self, attributes: Attributes) -> None:
-        own = attributes.get("directed")
-        self.add_edge(attributes, own.lower() in ("true", "1") if own else self._edge_defaults[-1])
-
     def start_hyperedge(self, attributes: Attributes) -> None:
         raise InputError("the graph has hyperedges, which cannot be cut.")
 
     def start_default(self, attributes: Attributes) -> None:
-        self._read_value(None)
+        self._title = _KEY_DEFAULT
+        self.parser.CharacterDataHandler = self._collect
 
-    def start_data(self, attributes: Attributes) -> None:
-        self._read_value(attributes["key"])
+    # Edges and their values are nearly all of a file, so these two handle them without a call.
+    def _start(self, tag: str, attributes: Attributes) -> None:
+        if self._title is not None:  # whatever is inside a value is no part of the graph
+            self._enter(tag, attributes)
+        elif tag == self._data_tag:
+            key = attributes["key"]
+            self._title = self._titles.get(key, key)
+            self.parser.CharacterDataHandler = self._collect
+        elif tag == self._edge_tag:
+            self.open_edge = len(self.tails)
+            self.tails.append(attributes["source"])
+            self.heads.append(attributes["target"])
+            own = attributes.get("directed")
+            self.is_arc.append(own.lower() in ("true", "1") if own else self._edge_defaults[-1])
+            if "weight" in attributes:
+                self.edge_columns["weight"][self.open_edge] = attributes["weight"]
+        else:
+            super()._start(tag, attributes)
 
-    def _read_value(self, key: str | None) -> None:
-        """Whatever is inside a value is no part of the graph, so other handlers take over."""
-        self._data_key, parser = key, self.parser
-        parser.StartElementHandler, parser.EndElementHandler = self._enter, self._leave
-        parser.CharacterDataHandler = self._text.append
+    def _end(self, tag: str) -> None:
+        title = self._title
+        if title is None:
+            if tag == self._edge_tag:
+                self.open_edge = None
+            else:
+                super()._end(tag)
+        elif self._inside:
+            self._leave()
+        else:
+            self._title = self.parser.CharacterDataHandler = None
+            value = "".join(self._text).strip()
+            self._text.clear()
+            if value and self.open_edge is not None:
+                self.edge_columns[title][self.open_edge] = value
+            elif value and title != _KEY_DEFAULT:
+                self.add_value(title, value)
+            elif value and self._key.get("for", "all") in ("edge", "all"):
+                self.edge_columns[self._titles[self._key["id"]]][DEFAULT] = value
 
     def _enter(self, tag: str, attributes: Attributes) -> None:
         name = tag.rpartition(":")[2]
@@ -67,19 +98,10 @@ class _GraphML(Document):
         if name == "Label":
             self._add_drawn_label(attributes.get("Text", ""))
 
-    def _leave(self, tag: str) -> None:
-        if self._inside:
-            if (label_start := self._inside.pop()) is not None:
-                self._add_drawn_label("".join(self._text[label_start:]))
-                del self._text[label_start:]
-            return
-        value, key = "".join(self._text).strip(), self._data_key
-        self._text.clear()
-        self.listen()
-        if value and key is not None:
-            self.add_value(self._titles.get(key, key), value)
-        elif value and self._key.get("for", "all") in ("edge", "all"):
-            self.edge_columns[self._titles[self._key["id"]]][DEFAULT] = value
+    def _leave(self) -> None:
+        if (label_start := self._inside.pop()) is not None:
+            self._add_drawn_label("".join(self._text[label_start:]))
+            del self._text[label_start:]
 
     def _add_drawn_label(self, label: str) -> None:
         if not (label := " ".join(label.split())):

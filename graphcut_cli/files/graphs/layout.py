@@ -7,7 +7,15 @@ from typing import NamedTuple
 import numpy as np
 
 from graphcut_cli.feedback import InputError, note
-from graphcut_cli.files.graphs.columns import Columns, Table, choose_columns, named_ends
+from graphcut_cli.files.graphs.attributes import COLUMN_NAMES, simplified
+from graphcut_cli.files.graphs.columns import (
+    Columns,
+    Table,
+    are_twins,
+    choose_columns,
+    counts_rows,
+    named_ends,
+)
 from graphcut_cli.files.graphs.options import GraphOptions
 from graphcut_cli.files.graphs.rows import (
     Names,
@@ -15,6 +23,7 @@ from graphcut_cli.files.graphs.rows import (
     blocks,
     first_rows,
     is_number,
+    is_too_wide,
     quoted,
     skip_rows,
 )
@@ -29,6 +38,12 @@ class Layout(NamedTuple):
 
 def find_layout(text: bytes, delimiter: str, options: GraphOptions, konect: bool) -> Layout:
     sample = first_rows(text, delimiter)
+    if is_too_wide(sample):
+        row = sample.widths.argmax()
+        raise InputError(
+            f"line {sample.line[row]} has {sample.widths[row]:,} fields, so it is not an edge. "
+            "If it lists a node's neighbours, use --format adjacency."
+        )
     table = [sample.words(row) for row in range(min(len(sample), 50))]
     top = next((row for row, words in enumerate(table[:10]) if named_ends(words)), 0)
     if top and (options.header is False or not _is_title(table[:top], table[top])):
@@ -47,9 +62,9 @@ def find_layout(text: bytes, delimiter: str, options: GraphOptions, konect: bool
     width = Counter(map(len, below or table)).most_common(1)[0][0]
     if options.format is None and not named_ends(header):
         _refuse_broken_matrix(header, below)
-    if width == len(header) + 1 and (named_ends(header) or _numbers_columns(header)):
+    if width == len(header) + 1 and _lacks_index_title(header, below, sample):
         # R writes no title over its row names, and an empty last title leaves no field.
-        is_last = _counts_rows(below, -1) and not _counts_rows(below, 0) and delimiter != " "
+        is_last = counts_rows(below, -1) and not counts_rows(below, 0) and delimiter != " "
         header = [*header, ""] if is_last and len(below) > 1 else ["", *header]
     if len(header) >= width or named_ends(header):
         width = len(header)
@@ -72,6 +87,25 @@ def find_layout(text: bytes, delimiter: str, options: GraphOptions, konect: bool
             "or --unweighted, or use --format adjacency."
         )
     return Layout(skipped, width, chosen, bool(titles))
+
+
+def _lacks_index_title(header: list[str], below: Table, sample: Rows) -> bool:
+    """A short header may also be a title, or leave only the weights without a name."""
+    if named_ends(header) or _numbers_columns(header):
+        return True
+    if len(header) < 2 or not below:
+        return False
+    starts = sample.span[sample.start[:-1], 0][:2].tolist()
+    is_quoted = all(sample.text[start - 1] == ord('"') for start in starts)
+    if is_quoted or (len(header) > 2 and simplified(header[-1]) in COLUMN_NAMES):
+        return len({words[0] for words in below}) == len(below)
+    is_counted = counts_rows(below, 0) or counts_rows(below, 0, start=1)
+    return is_counted and are_twins(*header[:2]) and not _ends_with_fractions(header, below)
+
+
+def _ends_with_fractions(header: list[str], below: Table) -> bool:
+    """Under two titles, a third column of fractions holds weights, not nodes."""
+    return len(header) == 2 and any(re.fullmatch(r"\d*[.,]\d+", words[-1]) for words in below)
 
 
 def _refuse_broken_matrix(header: list[str], below: Table) -> None:
@@ -116,14 +150,10 @@ def _numbers_columns(words: list[str]) -> bool:
     return len(numbers) > 1 and numbers == list(map(str, range(len(numbers))))
 
 
-def _counts_rows(table: Table, column: int) -> bool:
-    return all(words[column] == str(row) for row, words in enumerate(table))
-
-
 def _is_numbered_header(delimiter: str, sample: Rows, first: list[str], below: Table) -> bool:
     if first[0] != "0":
         return all(words[0] for words in below)
-    if _counts_rows(below, 0) and {len(words) for words in below} == {len(first) + 1}:
+    if counts_rows(below, 0) and {len(words) for words in below} == {len(first) + 1}:
         return True  # white space hides the index's empty title
     if not any(is_number(word) for words in below for word in words[:2]):
         return True

@@ -97,7 +97,14 @@ def assemble(
         if graph.edge_count == len(weight)
         else listing.tail[listing.tail == listing.head]
     )
-    if directed or has_repeats(*graph.adjacency[:2]) or len(set(loops.tolist())) < len(loops):
+    # A full matrix lists its edges twice, so looking for repeats would be wasted.
+    is_listed_twice = listing.mirrored and listing.directed is None and not listing.is_triangle
+    if (
+        directed
+        or is_listed_twice
+        or has_repeats(*graph.adjacency[:2])
+        or len(set(loops.tolist())) < len(loops)
+    ):
         rows, weight = _merge_repeats(listing, weight, options, directed)
         graph = _without_loops(listing, weight, rows, directed)
     names = listing.names
@@ -145,13 +152,14 @@ def _merge_repeats(
     if directed:
         return rows, weight
 
-    tail, head = tail[rows], head[rows]
+    if len(rows) < len(tail):
+        tail, head = tail[rows], head[rows]
     first = first_of_pair(count, np.minimum(tail, head), np.maximum(tail, head))
-    if np.array_equal(weight[first], weight) and (rule is None or listing.mirrored):
-        rule = "max"
-        returned = int(np.count_nonzero(first != np.arange(len(first))))
-        if returned and not listing.mirrored:
+    if (rule is None or listing.mirrored) and np.array_equal(weight[first], weight):
+        kept = np.flatnonzero(first == np.arange(len(first), dtype=np.int32))
+        if (returned := len(first) - len(kept)) and not listing.mirrored:
             note(f"{counted(returned, 'edge')} listed in both directions counted once.")
+        return rows[kept], weight[kept]
     kept, weight = _combine(listing, rows, first, weight, rule)
     return rows[kept], weight
 
@@ -161,9 +169,9 @@ def _combine(
 ) -> tuple[Array, Floats]:
     """Fold each entry into the `first` of its pair. `rows` are the entries' rows in the listing."""
     is_first = first == np.arange(len(first), dtype=np.int32)
+    if is_first.all():
+        return np.arange(len(first)), weight
     kept, repeats = np.flatnonzero(is_first), np.flatnonzero(~is_first)
-    if not len(repeats):
-        return kept, weight
     if rule is None:
         later = repeats[(weight[repeats] != weight[first[repeats]]).argmax()]
         pair = np.array([first[later], later])

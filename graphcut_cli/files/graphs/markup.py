@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import chain, repeat
 from xml.parsers import expat
 
 from graphcut_cli.feedback import InputError, blamed_on_file
@@ -126,9 +127,14 @@ class Document:
         if (title := weight_attribute(examples, options)) is not None:
             column = self.edge_columns[title]
             default = column.get(DEFAULT)
-            weights = [column.get(edge, default) for edge in range(len(self.tails))]
-        nodes = list(dict.fromkeys(self.nodes + self.tails + self.heads))
-        listing = with_arcs(from_columns(nodes, self.tails, self.heads, weights), self.is_arc)
+            weights = list(map(column.get, range(len(self.tails)), repeat(default)))
+        nodes = list(dict.fromkeys(self.nodes))
+        try:
+            listing = from_columns(nodes, self.tails, self.heads, weights)
+        except KeyError:  # an edge ends at an undeclared node, which is too rare to look for first
+            nodes = list(dict.fromkeys(chain(nodes, self.tails, self.heads)))
+            listing = from_columns(nodes, self.tails, self.heads, weights)
+        listing = with_arcs(listing, self.is_arc)
         groups = [number for number, node in enumerate(nodes) if node in self.groups]
         return self.named(without_groups(listing, groups)[0])
 

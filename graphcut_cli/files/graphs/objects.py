@@ -168,7 +168,7 @@ def _as_floats(weights: Sequence[Any] | Array) -> Floats:
     """NaN stands for what is not a number. Text is read as in any file."""
     if isinstance(weights, np.ndarray) and weights.dtype.kind in "biuf":
         return weights.astype(float)
-    if all(isinstance(weight, str) for weight in weights):
+    if all(issubclass(kind, str) for kind in set(map(type, weights))):
         return numbers_in(list(weights))
     values = np.empty(len(weights))
     for row, weight in enumerate(weights):

@@ -15,6 +15,8 @@ from graphcut_cli.kernels.names import NameTable
 from graphcut_cli.kernels.text import parse_numbers, split_rows
 
 BLOCK_FIELDS = 1 << 15  # small enough for a block's arrays to stay in the cache
+MAX_ROW_BYTES = 1_000_000  # in a table; only a list of neighbours has reason to be longer
+SPREADSHEET_COLUMNS = 16_384  # a spreadsheet may pad its rows with this many empty fields
 TOTALS = r"(?i)(grand |sub)?(totals?|sum):?"
 _NUMBER = r"(?ai)[-+]?(?:(?:\d[\d.,]*|[.,]\d+)(?:e[-+]?\d+)?|inf(?:inity)?)"
 
@@ -117,6 +119,32 @@ def first_rows(text: bytes, delimiter: str = " ", comments: bytes = b"#%") -> Ro
     raise InputError("the file has no edges, only comments or empty rows.")
 
 
+def long_row_start(text: bytes) -> int | None:
+    """Where the first row that is too long for a table starts."""
+    at = 0
+    while len(text) - at > MAX_ROW_BYTES:
+        if (end := text.rfind(b"\n", at, at + MAX_ROW_BYTES + 1)) < 0:
+            return at
+        at = end + 1
+    return None
+
+
+def refuse_long_rows(text: bytes) -> None:
+    """Tables are told apart field by field, which would take minutes on a row of filler."""
+    if (start := long_row_start(text)) is not None:
+        line = text.count(b"\n", 0, start) + 1
+        raise InputError(
+            f"line {line} is longer than {MAX_ROW_BYTES // 10**6} MB, the limit for a row of a "
+            "table. If it lists a node's neighbours, use --format adjacency or metis."
+        )
+
+
+def is_too_wide(rows: Rows) -> bool:
+    """For a matrix or a full adjacency list, which have a row for each field of a row."""
+    width = int(rows.widths.max())
+    return width > SPREADSHEET_COLUMNS and width > 2 * rows.text.count(b"\n")
+
+
 def skip_rows(parts: Iterator[Rows], count: int) -> Iterator[Rows]:
     for rows in parts:
         if count < len(rows):
@@ -134,8 +162,8 @@ def is_number(word: str) -> bool:
 
 def numbers_in(words: list[str]) -> Floats:
     """Read words as `Rows.numbers` reads fields."""
-    fields = [word.strip().encode() for word in words]
-    end = np.cumsum([len(field) + 1 for field in fields], dtype=np.int64) - 1
+    fields = list(map(str.encode, map(str.strip, words)))
+    end = np.cumsum(np.fromiter(map(len, fields), np.int64, len(fields)) + 1) - 1
     begin = np.concatenate([[0], end + 1])[:-1]
     return parse_numbers(b"\n".join([*fields, b""]), np.stack([begin, end], axis=1), ord("."))
 

@@ -22,8 +22,10 @@ from graphcut_cli.files.graphs.rows import (
     clean_name,
     first_rows,
     is_number,
+    is_too_wide,
     joined,
     quoted,
+    refuse_long_rows,
     skip_rows,
     unquoted,
 )
@@ -73,6 +75,7 @@ def as_square(text: bytes, options: GraphOptions) -> Listing | None:
 
 
 def _find_shape(text: bytes, options: GraphOptions) -> _Shape | None:
+    refuse_long_rows(text)
     delimiter = find_delimiter(text)
     widths: list[int] = []
     starts: list[list[str]] = []  # all of the top rows, and the first word of each other one
@@ -82,7 +85,7 @@ def _find_shape(text: bytes, options: GraphOptions) -> _Shape | None:
         widths, starts, margins = [], [], []
         for rows in parts:
             widths += rows.widths.tolist()
-            if len(widths) > max(widths) + 1 + TITLE_ROWS:
+            if len(widths) > max(widths) + 1 + TITLE_ROWS or is_too_wide(rows):
                 return None
             for row in range(len(rows)):
                 begin, end = rows.span[rows.start[row] : rows.start[row + 1]].T
