@@ -17,7 +17,7 @@ def command_reference() -> str:
     # The cutting commands end with the same options, which are listed once.
     shared = pages["ncut"][pages["ncut"].index("\n\nOutputs") :]
     pages = {name: page.removesuffix(shared) for name, page in pages.items()}
-    pages["Options of all commands but score"] = shared.strip()
+    pages["Options of all commands that cut"] = shared.strip()
     sections = (f"\n## {name}\n\n```text\n{page}\n```\n" for name, page in pages.items())
     return "# Commands\n\n`make docs` writes this page from `--help`.\n" + "".join(sections)
 

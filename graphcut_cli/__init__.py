@@ -7,7 +7,7 @@ from graphcut_cli.version import VERSION
 
 if TYPE_CHECKING:
     from graphcut_cli.api.graphs import hcs, karger, mincut, ncut
-    from graphcut_cli.api.images import cut_out, score, segment
+    from graphcut_cli.api.images import cut_out, download, score, segment
     from graphcut_cli.api.results import GraphCut, ImageCut
 
 __version__ = VERSION
@@ -17,6 +17,7 @@ __all__ = [
     "InputError",
     "Note",
     "cut_out",
+    "download",
     "hcs",
     "karger",
     "mincut",

@@ -26,6 +26,13 @@ def objects(data: Path, split: str) -> Iterator[tuple[Array, Mask]]:
                 yield read_image(str(path)).picture, mask
 
 
+def subject(truths: list[Array]) -> Mask | None:
+    """The inner segments of a photo, if the people who drew them largely agree."""
+    nothing = np.zeros(truths[0].shape, bool)
+    votes = np.mean([np.any([nothing, *_inner_groups(truth)], axis=0) for truth in truths], axis=0)
+    return votes > 0.5 if (votes > 0.5).sum() > 0.6 * (votes > 0).sum() else None
+
+
 def box_around(mask: Mask, margins: Array | float) -> list[int]:
     """The mask's extent, grown on each side by a share of its width or height."""
     rows, columns = ndimage.find_objects(mask.astype(np.uint8))[0]

@@ -8,6 +8,11 @@ import numpy as np
 from graphcut_cli.core.arrays import Array
 from graphcut_cli.imaging.model import MODELS, Features, Model, stacked
 
+BSDS_CREDIT = (
+    "Fitted on the training photos of BSDS500 and the segmentations that people drew for it: "
+    "Arbeláez, Maire, Fowlkes and Malik, IEEE TPAMI 33(5), 2011."
+)
+
 
 class Samples:
     """Examples to fit on. The first ones decide which features the model takes."""
@@ -31,7 +36,7 @@ def fit(examples: Samples, rng: np.random.Generator, units: int, steps: int, dec
     samples = examples.table()
     features, targets = samples[:, :-1], samples[:, -1]
     low, high = np.quantile(features[::7], [0.0005, 0.9995], axis=0)
-    mean, scale = features.mean(axis=0, dtype=float), features.std(axis=0, dtype=float)
+    mean, scale = features.mean(axis=0, dtype=float), features.std(axis=0, dtype=float) + 1e-6
     inputs = np.ones_like(samples)
     inputs[:, :-1] = (features.clip(low, high) - mean) / scale
     layers = [rng.normal(0, 0.1, shape) for shape in [(units, samples.shape[1]), units + 1]]
@@ -58,11 +63,10 @@ def fit(examples: Samples, rng: np.random.Generator, units: int, steps: int, dec
     return Model(examples.names, *weights)
 
 
-def save(name: str, model: Model) -> None:
+def save(name: str, model: Model, credit: str = BSDS_CREDIT) -> None:
     rounded = np.vectorize(lambda value: float(f"{value:.4g}"))
     document = {
-        "credit": "Fitted on the training photos of BSDS500 and the segmentations that people drew "
-        "for it: Arbeláez, Maire, Fowlkes and Malik, IEEE TPAMI 33(5), 2011.",
+        "credit": credit,
         "made_by": "make fit",
         "features": model.features,
     } | {key: rounded(getattr(model, key)).tolist() for key in ("low", "high", "hidden", "output")}

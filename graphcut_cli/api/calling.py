@@ -22,6 +22,7 @@ _PHRASES = {
     "--no-header": "header=False",
     "--decimal-comma": "decimal_comma=True",
     "--decimal-point": "decimal_comma=False",
+    "--pretrained": "pretrained=True",
     "--unweighted": "unweighted=True",
     "--largest-component": "largest_component=True",
 }

@@ -5,6 +5,7 @@ An image is a path, a Pillow image, or an array of rows, columns and channels.
 
 import os
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any, Literal
 
 import numpy as np
@@ -16,6 +17,7 @@ from graphcut_cli.core.scores import MaskScores, RegionScores, compare
 from graphcut_cli.feedback import UsageError
 from graphcut_cli.files.images.label_maps import read_label_maps
 from graphcut_cli.files.images.reader import ImageSource
+from graphcut_cli.files.marks.sources import MarkSources
 from graphcut_cli.methods.hcs import HighlyConnected
 from graphcut_cli.methods.karger import Karger, KargerStein
 from graphcut_cli.methods.mincut import MinimumCut
@@ -44,6 +46,8 @@ def segment(
     trials: int | None = None,
     failure_probability: float | None = None,
     time_limit: float | None = None,
+    pretrained: bool = False,
+    models: str | os.PathLike[str] | None = None,
     graph: Literal["regions", "pixels"] = "regions",
     radius: float | None = None,
     sigma_color: float | None = None,
@@ -69,6 +73,7 @@ def segment(
         `trials` or `failure_probability` runs the textbook algorithm, which is not certified.
         `time_limit` is in seconds.
     The graph
+        `pretrained` judges the regions with DINOv2, from the folder `models` if that is given.
         `graph="pixels"` is Shi and Malik's, with its `radius`, `sigma_color` and `sigma_space`.
     Reading
         `page` and `channel` count from 1. `range` is the values that matter, as (low, high).
@@ -95,19 +100,25 @@ def cut_out(
     image: ImageSource,
     *,
     box: Sequence[float] | str | os.PathLike[str] | None = None,
+    point: Sequence[float] | Sequence[Sequence[float]] | None = None,
+    avoid: Sequence[float] | Sequence[Sequence[float]] | None = None,
     scribbles: "ImageSource | None" = None,
     trimap: "ImageSource | None" = None,
+    pretrained: bool = False,
+    models: str | os.PathLike[str] | None = None,
     exact: bool = False,
     page: int | None = None,
     channel: int | Sequence[int] | None = None,
     range: tuple[float, float] | None = None,
     axes: str | None = None,
+    jobs: int | None = None,
 ) -> ImageCut:
     """Cut an object out of an image, or out of a volume (planes, rows, columns).
 
-    `box` is (x0, y0, x1, y1). `scribbles` and `trimap` are given as images are. With no marks,
-    most of the border is taken as background. `exact` cuts every pixel at once. The other options
-    are those of `segment`.
+    `box` is (x0, y0, x1, y1). `point` is (x, y) on the object and `avoid` off it, or a list of
+    them. `scribbles` and `trimap` are given as images are. With no marks, most of the border is
+    taken as background. `pretrained` asks SAM 2 and DINOv2, which with no marks find the subject.
+    `exact` cuts every pixel at once. The other options are those of `segment`.
 
     >>> picture = np.zeros((40, 60), np.uint8)
     >>> picture[10:30, 20:40] = 200
@@ -115,8 +126,8 @@ def cut_out(
     400
     """
     options = _given(locals())
-    auto = box is None and scribbles is None and trimap is None
-    road = ObjectRoad.of(ObjectCut(auto=auto, exact=exact), options)
+    options["auto"] = not built_from(options, MarkSources)
+    road = ObjectRoad.of(built_from(options, ObjectCut), options)
     return ImageCut(road.cut(road.read(image)), road, image)
 
 
@@ -134,6 +145,17 @@ def score(
         raise UsageError("score needs a result and at least one truth.")
     wanted = [labels for truth in truths for labels in read_label_maps(truth)]
     return compare(read_label_maps(result)[0], wanted, kind)
+
+
+@public
+def download(folder: str | os.PathLike[str] | None = None) -> Path:
+    """Fetch and prepare the networks of `pretrained=True` now, and return where they are.
+
+    Otherwise their first use does this. With a folder they go there, for `models=`.
+    """
+    from graphcut_cli.files.networks import store
+
+    return store.download(None if folder is None else os.fspath(folder))
 
 
 def _given(arguments: dict[str, Any]) -> dict[str, Any]:

@@ -134,6 +134,13 @@ class ImageCut(_Cut):
         super().__init__(result, road, source)
         self._result = result
 
+    @property
+    def confidence(self) -> list[float]:
+        """For each object that `cut_out` found, the IoU to expect, from 0 to 1."""
+        if "confidence" not in self.details:
+            raise AttributeError("only the objects of cut_out have a confidence")
+        return list(self.details["confidence"])
+
     def __repr__(self) -> str:
         return f"<ImageCut of shape {self.labels.shape}: {self.labels.max()} parts>"
 

@@ -6,7 +6,7 @@ import click
 
 from graphcut_cli.cli.options import cutting_command, path_option
 
-_MARKS = ("box", "scribbles", "trimap")
+_FOR_OBJECTS = ("box", "point", "avoid", "scribbles", "trimap", "auto", "exact")
 
 
 @cutting_command(
@@ -34,6 +34,10 @@ _MARKS = ("box", "scribbles", "trimap")
         help="The object lies in this box, right and bottom edges excluded. Or a file with "
         "the four numbers.",
     ),
+    click.option(
+        "--point", multiple=True, metavar="X,Y", help="A click on the object. Repeatable."
+    ),
+    click.option("--avoid", multiple=True, metavar="X,Y", help="A click off it. Repeatable."),
     path_option(
         "--scribbles",
         help="Strokes: green or 1 on the object, red or 2 on the background. A stack, for a "
@@ -43,7 +47,10 @@ _MARKS = ("box", "scribbles", "trimap")
         "--trimap", help="0 for background, 255 for object, and anything between for unknown."
     ),
     click.option(
-        "--auto", is_flag=True, help="No marks: take most of the image's border as background."
+        "--auto",
+        is_flag=True,
+        help="No marks: take most of the border as background, or with --pretrained, "
+        "find the subject.",
     ),
     click.option(
         "--exact",
@@ -60,6 +67,7 @@ def mincut(**options: Any) -> int:
       graphcut mincut roads.csv --all cuts.tsv
       graphcut mincut pipes.txt --source well --sink town --directed --flow flow.tsv
       graphcut mincut photo.jpg --box 40,30,400,280 --cutout object.png
+      graphcut mincut photos/ --auto --pretrained --cutout subjects/
       graphcut mincut photos/ --scribbles 'marks/{name}.png' --mask masks/
 
     Prints the cut's weight. With no terminals or marks, that is the lightest cut of the whole
@@ -69,7 +77,5 @@ def mincut(**options: Any) -> int:
     from graphcut_cli.methods.mincut import MinimumCut
     from graphcut_cli.methods.objects import ObjectCut
 
-    has_marks = any(options[name] is not None for name in _MARKS)
-    return run(
-        ObjectCut if has_marks or options["auto"] or options["exact"] else MinimumCut, options
-    )
+    is_object = any(options[name] not in (None, (), False) for name in _FOR_OBJECTS)
+    return run(ObjectCut if is_object else MinimumCut, options)

@@ -82,6 +82,17 @@ _SHARED = [
     ),
     _graph("--largest-component", is_flag=True, help="Keep only the largest connected part."),
     _image(
+        "--pretrained",
+        is_flag=True,
+        help="Judge the image with DINOv2 and SAM 2. Needs the pretrained extra.",
+    ),
+    _image(
+        "--models",
+        metavar="FOLDER",
+        type=click.Path(readable=False),
+        help="Take those networks from this folder, and never download. See graphcut download.",
+    ),
+    _image(
         "--graph",
         type=click.Choice(["regions", "pixels"]),
         metavar="KIND",

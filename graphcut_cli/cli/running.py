@@ -12,6 +12,7 @@ from functools import partial
 from itertools import chain
 from typing import Any, TextIO
 
+from graphcut_cli.batch.doubts import Doubtful
 from graphcut_cli.batch.inputs import Found, find_sources
 from graphcut_cli.batch.job import Outcome, run_job
 from graphcut_cli.batch.plan import as_output_path, check_plan, kinds_of
@@ -20,6 +21,7 @@ from graphcut_cli.batch.request import Request
 from graphcut_cli.cli.command import typed_options
 from graphcut_cli.cli.terminal import (
     complain,
+    mute_downloads,
     mute_image_libraries,
     print_result,
     progress_bar,
@@ -30,7 +32,7 @@ from graphcut_cli.files.drafts import remove_abandoned_drafts
 from graphcut_cli.files.numbers import format_number
 from graphcut_cli.files.targets import descriptor_of
 from graphcut_cli.methods.method import Method
-from graphcut_cli.methods.roads import ObjectRoad, built_from, options_taken, roads_for
+from graphcut_cli.methods.roads import GraphRoad, ObjectRoad, built_from, options_taken, roads_for
 from graphcut_cli.outputs.style import Style
 from graphcut_cli.outputs.table import OUTPUTS, check_style
 
@@ -82,6 +84,10 @@ def _prepare(request: Request, found: Found, settings: Run) -> None:
     _refuse_ignored(request, kinds := kinds_of(found.sources))
     if "image" in kinds:
         mute_image_libraries()
+        road = request.roads["image"]
+        if not isinstance(road, GraphRoad) and road.networks.pretrained and not settings.scheduler:
+            mute_downloads(settings.quiet)
+            road.networks.prepare()
 
 
 def _run_one(request: Request, settings: Run) -> int:
@@ -140,7 +146,7 @@ def _run_batch(request: Request, settings: Run, with_path: bool) -> int:
     if settings.resume:
         tidy()
     tally: Counter[str] = Counter()
-    misused = 0
+    misused, doubtful = 0, Doubtful()
     outcomes = run_jobs(request, sources, workers, partial(journal.begin, resume=settings.resume))
     try:
         with (
@@ -154,6 +160,7 @@ def _run_batch(request: Request, settings: Run, with_path: bool) -> int:
                 _show(outcome, settings, results, with_path)
                 tally[outcome.state] += 1
                 misused += outcome.is_misuse
+                doubtful.add(outcome.record)
                 advance(tally.total(), len(sources))
     finally:
         tidy()
@@ -162,6 +169,8 @@ def _run_batch(request: Request, settings: Run, with_path: bool) -> int:
             f"{tally[state]:,} {state}" for state in ("done", "skipped", "failed") if tally[state]
         )
         tell(f"{counted(len(sources), 'input')} in {time.monotonic() - started:.1f} s: {counts}.")
+        if doubtful.count:
+            tell(doubtful.summary())
     return 2 if misused == len(sources) else int(tally["failed"] > 0)
 
 

@@ -36,6 +36,16 @@ def mute_image_libraries() -> None:
     warnings.filterwarnings("ignore", module="PIL|tifffile")
 
 
+def mute_downloads(quiet: bool) -> None:
+    """Hugging Face's client has its own progress bar, and a warning for each retry."""
+    import warnings
+
+    os.environ["HF_HUB_VERBOSITY"] = "error"
+    warnings.filterwarnings("ignore", module="huggingface_hub")
+    if quiet or not sys.stderr.isatty():
+        os.environ["HF_HUB_DISABLE_PROGRESS_BARS"] = "1"
+
+
 def _is_colorful() -> bool:
     return (
         sys.stderr.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"

@@ -76,3 +76,12 @@ def borders(labels: np.ndarray) -> Mask:
         marks[1:] |= changes
         marks[:-1] |= changes
     return found
+
+
+def depths(mask: Mask) -> Array:
+    """How many steps each pixel of a mask is from what lies outside it, or outside the picture."""
+    outside, depth = np.pad(~mask, 1, constant_values=True), np.zeros(np.add(mask.shape, 2), int)
+    while not outside.all():
+        depth += ~outside
+        outside = grow(outside)
+    return depth[1:-1, 1:-1]

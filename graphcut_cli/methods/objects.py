@@ -11,11 +11,13 @@ if TYPE_CHECKING:
     from graphcut_cli.imaging.image import Image
     from graphcut_cli.imaging.objects.marks import Marks
     from graphcut_cli.imaging.segmentation import Objects
+    from graphcut_cli.imaging.shapes.sight import Sight
 
 
 @dataclass(frozen=True, kw_only=True)
 class ObjectCut(Method):
     name = "mincut"
+    details = ("confidence",)
     auto: bool = False
     exact: bool = False
 
@@ -23,10 +25,10 @@ class ObjectCut(Method):
         super().__post_init__()
         require_switch("--exact", self.exact)
 
-    def cut_out(self, image: "Image", marks: "Marks") -> "Objects":
+    def cut_out(self, image: "Image", marks: "Marks", sight: "Sight | None") -> "Objects":
         from graphcut_cli.imaging.objects.cutting import cut_objects
 
-        objects = cut_objects(image, marks, self.exact)
+        objects = cut_objects(image, marks, self.exact, sight)
         if not objects.labels.any():
             note("no object stands out from the background. Mark it with --scribbles.")
         return objects

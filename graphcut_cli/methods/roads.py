@@ -21,6 +21,7 @@ from graphcut_cli.files.graphs.options import GraphOptions
 from graphcut_cli.files.graphs.terminals import Terminals
 from graphcut_cli.files.images.options import ImageOptions
 from graphcut_cli.files.marks.sources import MarkSources
+from graphcut_cli.files.networks.options import NetworkOptions
 from graphcut_cli.files.numbers import plain_number
 from graphcut_cli.imaging.segments.recipe import GraphRecipe
 from graphcut_cli.methods.method import Method
@@ -121,10 +122,16 @@ class SegmentRoad:
     method: Method
     reading: ImageOptions
     recipe: GraphRecipe
+    networks: NetworkOptions
 
     @classmethod
     def of(cls, method: Method, options: Options) -> "SegmentRoad":
-        return cls(method, built_from(options, ImageOptions), built_from(options, GraphRecipe))
+        reading, recipe = built_from(options, ImageOptions), built_from(options, GraphRecipe)
+        return cls(method, reading, recipe, built_from(options, NetworkOptions))
+
+    def __post_init__(self) -> None:
+        if self.networks.pretrained and self.recipe.graph == "pixels":
+            raise UsageError("--pretrained would be ignored, as --graph pixels uses only colour.")
 
     def read(self, source: "ImageSource") -> "Image":
         from graphcut_cli.files.images.reader import read_image
@@ -132,7 +139,9 @@ class SegmentRoad:
         return read_image(source, self.reading)
 
     def cut(self, image: "Image") -> "Segments":
-        return self.method.segment(self.recipe.build(image, self.method.least_nodes))
+        sight = self.networks.sight_of(image, self.method.jobs)
+        segments = self.method.segment(self.recipe.build(image, self.method.least_nodes, sight))
+        return replace(segments, details=segments.details | self.networks.details)
 
 
 @dataclass(frozen=True)
@@ -143,16 +152,18 @@ class ObjectRoad:
     method: ObjectCut
     reading: ImageOptions
     marks: MarkSources
+    networks: NetworkOptions
 
     @classmethod
     def of(cls, method: ObjectCut, options: Options) -> "ObjectRoad":
-        return cls(method, built_from(options, ImageOptions), built_from(options, MarkSources))
+        reading, marks = built_from(options, ImageOptions), built_from(options, MarkSources)
+        return cls(method, reading, marks, built_from(options, NetworkOptions))
 
     def __post_init__(self) -> None:
         if self.method.auto and self.marks:
             raise UsageError("--auto is for images without marks. Drop it, or the marks.")
         if not (self.method.auto or self.marks):
-            raise UsageError("--exact needs --box, --scribbles, --trimap or --auto.")
+            raise UsageError("--exact needs --box, --point, --scribbles, --trimap or --auto.")
 
     def read(self, source: "ImageSource") -> "tuple[Image, Marks]":
         from graphcut_cli.files.marks.reader import read_marked_image
@@ -160,7 +171,9 @@ class ObjectRoad:
         return read_marked_image(source, self.reading, self.marks)
 
     def cut(self, marked: "tuple[Image, Marks]") -> "Objects":
-        return self.method.cut_out(*marked)
+        image, marks = marked
+        objects = self.method.cut_out(image, marks, self.networks.sight_of(image, self.method.jobs))
+        return replace(objects, details=objects.details | self.networks.details)
 
 
 Road = GraphRoad | SegmentRoad | ObjectRoad
@@ -201,4 +214,4 @@ def options_taken(road: Road) -> set[str]:
 
 
 def _field_names(kind: Any) -> list[str]:
-    return [field.name for field in fields(kind)]
+    return [field.name for field in fields(kind) if field.init]

@@ -17,6 +17,7 @@ from support import CASES, disc, pixels_of, read_rows, save
 import graphcut_cli as gc
 from graphcut_cli.api.calling import respelled
 from graphcut_cli.files.images.options import ImageOptions
+from graphcut_cli.files.networks.options import NetworkOptions
 from graphcut_cli.imaging.segments.recipe import GraphRecipe
 from graphcut_cli.methods.hcs import HighlyConnected
 from graphcut_cli.methods.karger import Karger
@@ -116,8 +117,8 @@ def test_notes_are_respelled_and_point_at_the_caller():
 
 
 def test_help_lists_the_real_options():
-    kinds = NormalizedCut, HighlyConnected, Karger, GraphRecipe, ImageOptions
-    options = {field.name for kind in kinds for field in fields(kind)} - {"all_cuts"}
+    kinds = NormalizedCut, HighlyConnected, Karger, GraphRecipe, ImageOptions, NetworkOptions
+    options = {field.name for kind in kinds for field in fields(kind)} - {"all_cuts", "identity"}
     assert set(inspect.signature(gc.segment).parameters) == options | {"image", "method"}
 
 

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -17,7 +17,7 @@ from graphcut_cli.files.images.reader import AS_SAVED, ImageSource, read_image, 
 from graphcut_cli.files.marks.layers import scribble_labels, trimap_labels
 from graphcut_cli.files.marks.sources import Corners, MarkSources, parse_box
 from graphcut_cli.imaging.image import Image
-from graphcut_cli.imaging.objects.marks import UNKNOWN, Box, Marks
+from graphcut_cli.imaging.objects.marks import UNKNOWN, Box, Marks, Point
 
 _COMMENT_OR_HEADER = re.compile(
     r"(?im)^\s*(#.*|\W*(x0|x1|xmin|left)\W+(y0|y1|ymin|top)"
@@ -48,10 +48,35 @@ def read_marked_image(
             labels = trimap_labels(layer) if kind == "trimap" else scribble_labels(layer, image)
         painted = labels if painted is None else np.where(labels == UNKNOWN, painted, labels)
     boxes = () if sources.box is None else (read_box(sources.box, image.shape),)
-    marks = Marks(shape=image.shape, boxes=boxes, painted=painted, is_trimap="trimap" in layers)
-    if layers and not boxes:
+    points, avoided = (_read_points(each, image) for each in (sources.point, sources.avoid))
+    if both := set(points) & set(avoided):
+        raise InputError(f"{','.join(map(str, min(both)))} is given to both --point and --avoid.")
+    marks = Marks(
+        shape=image.shape,
+        boxes=boxes,
+        painted=painted,
+        is_trimap="trimap" in layers,
+        points=points,
+        avoided=avoided,
+    )
+    if layers and not (boxes or points):
         _check_both_sides(marks, "scribbles" in layers)
     return image, marks
+
+
+def _read_points(places: Sequence[tuple[float, float]], image: Image) -> tuple[Point, ...]:
+    """A click is on the pixel that holds it."""
+    if places and image.is_volume:
+        raise InputError("--point and --avoid are not for volumes. Use --scribbles.")
+    height, width = image.shape[-2:]
+    for x, y in places:
+        if max(x, y) < 1 < min(width, height) and (x % 1 or y % 1):
+            raise InputError(f"the point {x:g},{y:g} is in fractions. Give X,Y in pixels.")
+        if not (0 <= x < width and 0 <= y < height):
+            raise InputError(
+                f"the point {x:g},{y:g} is outside the image, which is {width} x {height}."
+            )
+    return tuple(dict.fromkeys(Point(int(x), int(y)) for x, y in places))
 
 
 def read_box(source: Corners | str, shape: Shape) -> Box:
@@ -100,8 +125,9 @@ def _check_size(kind: str, found: Shape, wanted: Shape) -> None:
 
 def _check_both_sides(marks: Marks, has_scribbles: bool) -> None:
     """Without a box, painted marks must show both sides. A flat trimap may be only an outline."""
-    pixels, has_object, has_background, *_ = marks.of_object(1)
-    if has_background and (has_object or (marks.is_trimap and pixels.ndim == 2)):
+    own = marks.of_object(1)
+    has_object, has_background = own.has_object, own.has_background
+    if has_background and (has_object or (marks.is_trimap and len(marks.shape) == 2)):
         return
     if not has_scribbles:
         missing = "object (255)" if has_background else "background (0)"

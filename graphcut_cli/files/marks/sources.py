@@ -3,7 +3,8 @@
 import os
 import re
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, NamedTuple
+from numbers import Real
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from graphcut_cli.checks import listed, require_number
 from graphcut_cli.feedback import UsageError
@@ -12,8 +13,11 @@ if TYPE_CHECKING:
     from graphcut_cli.files.images.reader import ImageSource
 
 _NUMBER = r"([-+]?(?:\d{1,12}(?:\.\d*)?|\.\d+)(?:[eE][-+]?0?\d)?)"
-_BOX = re.compile(
-    r"\s*[\[(]?\s*" + r"(?:\s*[,;]\s*|\s+)".join([_NUMBER] * 4) + r"[\s,;]*[\])]?[\s,;]*"
+_POINT, _BOX = (
+    re.compile(
+        r"\s*[\[(]?\s*" + r"(?:\s*[,;]\s*|\s+)".join([_NUMBER] * count) + r"[\s,;]*[\])]?[\s,;]*"
+    )
+    for count in (2, 4)
 )
 # The extension that each kind of marks has, when a folder is given for it.
 SUFFIXES = {"box": ".txt", "scribbles": ".png", "trimap": ".png"}
@@ -35,19 +39,25 @@ class MarkSources:
     box: Corners | str | None = None
     scribbles: "ImageSource | None" = None
     trimap: "ImageSource | None" = None
+    point: tuple[tuple[float, float], ...] = ()
+    avoid: tuple[tuple[float, float], ...] = ()
 
     def __post_init__(self) -> None:
         if self.box is not None:
             object.__setattr__(self, "box", _corners_or_path(self.box))
+        object.__setattr__(self, "point", _points("--point", self.point))
+        object.__setattr__(self, "avoid", _points("--avoid", self.avoid))
+        if self.avoid and not self:
+            raise UsageError("--avoid says where the object is not. Add --point or --box.")
 
     def __bool__(self) -> bool:
-        return any(getattr(self, kind) is not None for kind in SUFFIXES)
+        return bool(self.point) or any(getattr(self, kind) is not None for kind in SUFFIXES)
 
     def paths(self) -> dict[str, str]:
         given = {kind: getattr(self, kind) for kind in SUFFIXES}
         return {kind: path for kind, path in given.items() if isinstance(path, str)}
 
-    def at(self, paths: dict[str, str]) -> "MarkSources":
+    def at(self, paths: dict[str, Any]) -> "MarkSources":
         """With the paths of one input's own files."""
         return replace(self, **paths)
 
@@ -56,6 +66,21 @@ def parse_box(text: str) -> Corners | None:
     """Four numbers, however they are separated."""
     match = _BOX.fullmatch(text)
     return Corners(*map(float, match.groups())) if match else None
+
+
+def _points(option: str, given: Any) -> tuple[tuple[float, float], ...]:
+    """One point or several, each as two numbers or as their text."""
+    points = list(given) if hasattr(given, "__iter__") and not isinstance(given, str) else [given]
+    if points and isinstance(points[0], Real):
+        points = [points]
+    checked = []
+    for point in points:
+        match = _POINT.fullmatch(point) if isinstance(point, str) else None
+        x, y = map(float, match.groups()) if match else listed(option, point, "X,Y", count=2)
+        for number in (x, y):
+            require_number(option, number)
+        checked.append((float(x), float(y)))
+    return tuple(checked)
 
 
 def _corners_or_path(box: object) -> Corners | str:

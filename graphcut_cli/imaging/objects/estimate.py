@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from graphcut_cli.core.arrays import Mask
+from graphcut_cli.core.arrays import Floats, Mask
 from graphcut_cli.imaging.objects.marks import BACKGROUND, OBJECT
 from graphcut_cli.imaging.objects.mixture import Mixture
 from graphcut_cli.imaging.objects.priors import Prior
@@ -12,7 +12,6 @@ from graphcut_cli.imaging.objects.priors import Prior
 @dataclass(frozen=True)
 class Settings:
     sureness: float = 5  # the most that a colour counts, in log odds
-    color_weight: float = 0.7  # of the colour models, beside the prior
 
 
 SETTINGS = Settings()
@@ -22,6 +21,7 @@ class Estimate(NamedTuple):
     found: Mask
     inside: Mixture
     outside: Mixture
+    color_odds: Floats
 
 
 def estimate(prior: Prior) -> Estimate:
@@ -32,7 +32,7 @@ def estimate(prior: Prior) -> Estimate:
         inside, outside = scene.model(found, on_object), scene.model(rest, on_background)
         color_odds = inside.log_density(scene.terms) - outside.log_density(scene.terms)
         color_odds = color_odds.clip(-SETTINGS.sureness, SETTINGS.sureness)
-        found = scene.cut(SETTINGS.color_weight * color_odds + prior.odds(color_odds))
+        found = scene.cut(prior.color_weight * color_odds + prior.odds(color_odds))
         found = prior.keep_pieces(found, color_odds)
         rest = ~found
-    return Estimate(found.reshape(scene.shape), inside, outside)
+    return Estimate(found.reshape(scene.shape), inside, outside, color_odds)

@@ -31,9 +31,15 @@ class Ladder(NamedTuple):
     rungs: list[Rung]  # smallest first
 
     @classmethod
-    def of(cls, pixels: Bytes, marks: Bytes) -> "Ladder":
-        window = _window(marks)
-        *smaller, full = _pyramid(np.ascontiguousarray(pixels[window]))
+    def of(
+        cls,
+        pixels: Bytes,
+        marks: Bytes,
+        window: tuple[slice, ...] | None = None,
+        working_area: int = SETTINGS.working_area,
+    ) -> "Ladder":
+        window = window or _window(marks)
+        *smaller, full = _pyramid(np.ascontiguousarray(pixels[window]), working_area)
         rungs = [Rung(full, marks[window])]
         for level in reversed(smaller):
             rungs.insert(0, Rung(level, _shrink_marks(rungs[0].marks, level.shape[:-1])))
@@ -50,11 +56,11 @@ def _window(marks: Bytes) -> tuple[slice, ...]:
     return tuple(window)
 
 
-def _pyramid(pixels: Bytes) -> list[Bytes]:
+def _pyramid(pixels: Bytes, working_area: int) -> list[Bytes]:
     shape = pixels.shape[:-1]
     if len(shape) == 2:
-        is_small = math.prod(shape) < 1.5 * SETTINGS.working_area
-        return pyramid(pixels, shape if is_small else shape_with_area(shape, SETTINGS.working_area))
+        is_small = math.prod(shape) < 1.5 * working_area
+        return pyramid(pixels, shape if is_small else shape_with_area(shape, working_area))
     levels = [pixels]
     while levels[0].size > SETTINGS.working_volume:
         level = levels[0]

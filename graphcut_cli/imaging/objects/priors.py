@@ -39,6 +39,8 @@ class Prior:
     """Gives each pixel of a scene its log odds of being the object, beside what colour says."""
 
     rounds: ClassVar[int] = 3  # of fitting colours and cutting
+    color_weight: ClassVar[float] = 0.7  # of the colour models, beside these odds
+    is_final: ClassVar[bool] = False  # whether its cut is good enough at full size, without another
     least_piece: ClassVar[float]  # an unmarked piece under this share of the largest is dropped
     samples_background: ClassVar[bool] = True  # whether background marks were put there by choice
     start: Start
@@ -48,6 +50,10 @@ class Prior:
 
     def odds(self, color_odds: Floats) -> Floats:
         raise NotImplementedError
+
+    def confidence(self, found: Mask, color_odds: Floats) -> float:
+        """The IoU to expect of this result."""
+        return 0.5 * found.any()
 
     def keep_pieces(self, found: Mask, color_odds: Floats) -> Mask:
         return self.scene.tidy(found, color_odds, self.least_piece)

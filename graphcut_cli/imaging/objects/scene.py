@@ -92,6 +92,10 @@ class Scene:
             self._distances[int(kind)] = self.cells.distances(self._lengths, self.marks == kind)
         return self._distances[int(kind)]
 
+    def steps_from(self, seeds: Mask) -> Floats:
+        """A distance in pixels, in which a change of colour counts as steps too."""
+        return self.cells.distances(self._lengths / 2 + self.cells.step_lengths, seeds)
+
     def nearness(self) -> Floats:
         """The log of how much nearer each pixel is to the object's marks than to the others."""
         return np.log((self.distances(BACKGROUND) + 1) / (self.distances(OBJECT) + 1))

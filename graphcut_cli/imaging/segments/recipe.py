@@ -9,6 +9,7 @@ from graphcut_cli.feedback import UsageError
 if TYPE_CHECKING:  # a graph file should not wait for the image code to load
     from graphcut_cli.imaging.image import Image
     from graphcut_cli.imaging.segments.image_graph import ImageGraph
+    from graphcut_cli.imaging.shapes.sight import Sight
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -26,7 +27,7 @@ class GraphRecipe:
         if self.graph != "pixels" and (self.radius or self.sigma_color or self.sigma_space):
             raise UsageError("--radius, --sigma-color and --sigma-space need --graph pixels.")
 
-    def build(self, image: "Image", least_nodes: int) -> "ImageGraph":
+    def build(self, image: "Image", least_nodes: int, sight: "Sight | None") -> "ImageGraph":
         if self.graph == "pixels":
             from graphcut_cli.imaging.segments.pixel_graph import pixel_graph
 
@@ -35,4 +36,4 @@ class GraphRecipe:
             return pixel_graph(image, radius, self.sigma_color or 0.1, self.sigma_space or 4)
         from graphcut_cli.imaging.segments.region_graph import region_graph
 
-        return region_graph(image, least_nodes)
+        return region_graph(image, least_nodes, sight)

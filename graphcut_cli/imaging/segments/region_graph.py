@@ -1,6 +1,7 @@
 """A photo as a graph of about 200 regions, each pair weighted by its odds of sharing a segment."""
 
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -11,6 +12,9 @@ from graphcut_cli.imaging.regions.pair_features import boundary_paths
 from graphcut_cli.imaging.regions.view import Judgement, View
 from graphcut_cli.imaging.resampling import pyramid, resize_labels, shape_with_area
 from graphcut_cli.imaging.segments.image_graph import ImageGraph
+
+if TYPE_CHECKING:
+    from graphcut_cli.imaging.shapes.sight import Sight
 
 
 @dataclass(frozen=True)
@@ -30,7 +34,7 @@ class Settings:
 SETTINGS = Settings()
 
 
-def region_graph(image: Image, least_nodes: int = 1) -> ImageGraph:
+def region_graph(image: Image, least_nodes: int, sight: "Sight | None") -> ImageGraph:
     finest, *coarser = SETTINGS.views
     count = max(finest.regions, min(least_nodes * 3 // 2, SETTINGS.max_regions))
     finest = replace(finest, superpixels=max(finest.superpixels, 2 * count), regions=count)

@@ -1,0 +1,1 @@
+"""The pretrained networks on disk: fetching, checking, preparing and opening them."""

@@ -1,0 +1,143 @@
+"""Prepared networks: made once from the published weights, and opened once in each process."""
+
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from functools import cache, partial
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+from graphcut_cli.feedback import InputError, reason
+from graphcut_cli.files.atomic import Transaction
+from graphcut_cli.files.networks.options import DINO, SAM, Published
+from graphcut_cli.files.networks.weights import fetched_weights, local_weights
+from graphcut_cli.imaging.networks.running import SAM_SIDE, Networks
+
+VERSION = 1  # of the prepared files: raise it with any change to a forward pass
+PASSES = {"dino": DINO, "sam_encoder": SAM, "sam_decoder": SAM}
+_EXTRA = ("onnxruntime", "onnx", "safetensors", "huggingface_hub", "filelock")
+
+
+def cache_folder() -> Path:
+    usual = "~/Library/Caches" if sys.platform == "darwin" else "~/.cache"
+    stated = os.environ.get("XDG_CACHE_HOME") or os.environ.get("LOCALAPPDATA")
+    return Path(stated or os.path.expanduser(usual), "graphcut")
+
+
+def download(folder: str | None) -> Path:
+    """Fetch and prepare the networks. A folder also gets the weights, to prepare them again."""
+    _require_extra()
+    if folder is None:
+        return prepare(None)
+    with _locked(Path(folder)):
+        for published in (DINO, SAM):
+            fetched_weights(published, Path(folder))
+    return prepare(folder)
+
+
+def prepare(models: str | None) -> Path:
+    """Return the folder of the prepared networks. Only without `models` is anything fetched."""
+    _require_extra()
+    place = cache_folder() if models is None else Path(models)
+    if models is not None and not _is_prepared(place):
+        if not place.is_dir():
+            raise InputError(f"{place} is no folder. Make it with: graphcut download {place}")
+        if not os.access(place, os.W_OK):
+            place = cache_folder()
+    if _is_prepared(place):
+        return place
+    # Of many processes that start at once, one does the work and the others find it done.
+    with _locked(place):
+        for name, published in PASSES.items():
+            if not _path(place, name).exists():
+                _write_pass(name, _weights(published, models), _path(place, name))
+    return place
+
+
+@cache
+def open_networks(models: str | None, threads: int) -> Networks:
+    prepare(models)
+    return Networks(partial(_open_session, models, threads))
+
+
+def _open_session(models: str | None, threads: int, name: str) -> Any:
+    import onnxruntime
+    from onnxruntime.capi import onnxruntime_pybind11_state as errors
+
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads, options.log_severity_level = threads, 4
+    # Between two passes our own code runs, and waiting threads would slow it.
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    open_file = partial(onnxruntime.InferenceSession, providers=["CPUExecutionProvider"])
+    path = _path(prepare(models), name)
+    try:
+        return open_file(path, options)
+    except (
+        errors.InvalidProtobuf,
+        errors.InvalidGraph,
+        errors.InvalidArgument,
+        errors.Fail,
+    ) as error:
+        if "alloc" in str(error):
+            raise MemoryError from error
+    # It was damaged, as by a power cut, and is only a cache.
+    try:
+        with suppress(FileNotFoundError):
+            path.unlink()
+    except OSError as error:
+        raise InputError(f"{path} is damaged. Delete it, and it is prepared again.") from error
+    return open_file(_path(prepare(models), name), options)
+
+
+def _require_extra() -> None:
+    if not all(map(find_spec, _EXTRA)):
+        raise InputError(
+            "the pretrained networks need an extra. In graphcut's source folder, run: "
+            "pip install '.[pretrained]'"
+        )
+
+
+def _path(folder: Path, name: str) -> Path:
+    return folder / f"{name}-{PASSES[name].sha256[:8]}-{VERSION}.onnx"
+
+
+def _is_prepared(folder: Path) -> bool:
+    return all(_path(folder, name).is_file() for name in PASSES)
+
+
+@contextmanager
+def _locked(folder: Path) -> Iterator[None]:
+    from filelock import FileLock
+
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        with FileLock(folder / ".graphcut-lock"):
+            yield
+    except OSError as error:
+        raise InputError(
+            f"cannot store the networks in {folder}: {reason(error)} They need 500 MB. "
+            "To keep them elsewhere, run 'graphcut download FOLDER' and give --models FOLDER."
+        ) from error
+
+
+def _weights(published: Published, models: str | None) -> Path:
+    return fetched_weights(published) if models is None else local_weights(published, Path(models))
+
+
+def _write_pass(name: str, weights: Path, path: Path) -> None:
+    from safetensors.numpy import load_file
+
+    from graphcut_cli.imaging.networks.dino_pass import dino
+    from graphcut_cli.imaging.networks.sam_decoder_pass import sam_decoder
+    from graphcut_cli.imaging.networks.sam_encoder_pass import sam_encoder
+
+    passes = {
+        "dino": dino,
+        "sam_encoder": partial(sam_encoder, side=SAM_SIDE),
+        "sam_decoder": partial(sam_decoder, side=SAM_SIDE),
+    }
+    model = passes[name](load_file(weights))  # type: ignore[operator]
+    with Transaction() as transaction, transaction.open(str(path)) as file:
+        file.write(model)

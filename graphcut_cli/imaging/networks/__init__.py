@@ -1,0 +1,1 @@
+"""The pretrained networks: their forward passes, their files, and running them."""

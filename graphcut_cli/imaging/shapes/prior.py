@@ -1,0 +1,103 @@
+"""The networks' odds as a prior, so that a cut on the pixels has the last word."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from graphcut_cli.core.arrays import Floats, Mask
+from graphcut_cli.imaging.objects.estimate import estimate
+from graphcut_cli.imaging.objects.ladder import Ladder
+from graphcut_cli.imaging.objects.marks import BACKGROUND, OBJECT, Box, ObjectMarks
+from graphcut_cli.imaging.objects.priors import Prior, Start, prior_for
+from graphcut_cli.imaging.objects.scene import Scene
+from graphcut_cli.imaging.shapes.fields import Field, around, cells_at, extent_of, spread
+from graphcut_cli.imaging.shapes.finding import Shape, find_shape
+from graphcut_cli.imaging.shapes.hints import BoxHints, ClickHints, Hints, StrokeHints, SubjectHints
+from graphcut_cli.imaging.shapes.sight import Sight
+
+
+@dataclass(frozen=True)
+class Settings:
+    working_area: int = 400 * 400  # the odds are smooth, so they are cut at more than their size
+    possible: float = -3  # the log odds from which a place is inside the window that is cut,
+    context: float = 0.08  # with this share of its side around it
+    sure: float = 2  # the log odds from which a pixel teaches the colour models
+    odds_weight: float = 2
+    bias: float = 0.7  # a cut shortens borders, which would shave an object
+    correction: float = 24  # in log odds, at a mark that the networks disagree with,
+    correction_reach: float = 0.04  # fading over this share of the window, and sooner across edges
+    sampled_marks: int = 40
+
+
+SETTINGS = Settings()
+
+
+class ShapePrior(Prior):
+    rounds = 1
+    least_piece = 0.01
+    color_weight = 0.3
+    samples_background = False
+    is_final = True
+
+    def __init__(self, scene: Scene, window: Box, shape: Shape) -> None:
+        super().__init__(scene)
+        self._window, self._confidence = window, shape.confidence
+        odds = shape.odds.over(window, scene.shape).ravel()
+        self._odds = SETTINGS.odds_weight * odds + SETTINGS.bias
+        self._odds += self._correction(shape.hints.on, odds < 0)
+        self._odds -= self._correction(shape.hints.off, odds > 0)
+        sure = min(SETTINGS.sure, odds.max())
+        self.start = Start((odds >= sure) | (scene.marks == OBJECT), odds < -SETTINGS.sure)
+
+    def odds(self, color_odds: Floats) -> Floats:
+        return self._odds
+
+    def confidence(self, found: Mask, color_odds: Floats) -> float:
+        return self._confidence
+
+    def _correction(self, points: Floats, is_wrong: Mask) -> Floats | float:
+        """A mark should win the area around it, not only its own pixels."""
+        marked = np.zeros(self.scene.shape, bool)
+        marked[cells_at(points, self._window, self.scene.shape)] = True
+        if not (disputed := marked.ravel() & is_wrong).any():
+            return 0
+        reach = SETTINGS.correction_reach * max(self.scene.shape)
+        return SETTINGS.correction * np.exp(-self.scene.steps_from(disputed) / reach)
+
+
+def shape_prior(sight: Sight, marks: ObjectMarks) -> tuple[Ladder, ShapePrior]:
+    return cut_for(find_shape(sight, hints_for(sight, marks)), sight, marks)
+
+
+def cut_for(shape: Shape, sight: Sight, marks: ObjectMarks) -> tuple[Ladder, ShapePrior]:
+    """Prepare to cut only where the object can be."""
+    odds = shape.odds
+    possible = odds.extent(odds.values >= min(SETTINGS.possible, odds.values.max()))
+    window = around(possible, extent_of(marks.pixels == OBJECT)) or sight.whole
+    window = window.grown(SETTINGS.context * window.longer_side + 2).within(sight.whole)
+    ladder = Ladder.of(sight.pixels, marks.pixels, window.slices, SETTINGS.working_area)
+    return ladder, ShapePrior(Scene(*ladder.rungs[0]), window, shape)
+
+
+def hints_for(sight: Sight, marks: ObjectMarks) -> Hints:
+    on, off = marks.clicks_on, marks.clicks_off
+    if marks.paint is None and marks.box is None:
+        kind = ClickHints if len(on) else SubjectHints
+        return kind(guide=sight.subject, on=on, off=off)
+    if marks.paint is not None:
+        on = np.vstack([on, spread(marks.paint == OBJECT, SETTINGS.sampled_marks)])
+        off = np.vstack([off, spread(marks.paint == BACKGROUND, SETTINGS.sampled_marks)])
+    guide = _by_color(sight, marks)
+    if marks.box is not None:
+        return BoxHints(guide=guide, on=on, off=off, box=marks.box.within(sight.whole))
+    if marks.is_trimap:
+        return BoxHints(guide=guide, on=on, off=off, box=extent_of(marks.pixels != BACKGROUND))
+    return StrokeHints(guide=guide, on=on, off=off)
+
+
+def _by_color(sight: Sight, marks: ObjectMarks) -> Field:
+    """What is found without the networks."""
+    (rows, columns), rungs = Ladder.of(sight.pixels, marks.pixels)
+    found = estimate(prior_for(marks, Scene(*rungs[0]))).found
+    window = Box(columns.start, rows.start, columns.stop, rows.stop).within(sight.whole)
+    return Field(window, found.astype(np.float32), 0)
