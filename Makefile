@@ -3,9 +3,9 @@ PYTHON ?= python3
 DATA ?= ../shared/data
 BIN := .venv/bin
 KERNELS := $(wildcard graphcut_cli/kernels/*.py graphcut_cli/kernels/*.pxd)
-BENCHMARKS ?= photos segmenters objects cuts flows contraction clusters spectral batches everything
+BENCHMARKS ?= photos segmenters objects held_out pretrained cuts flows contraction clusters spectral batches everything
 
-.PHONY: demo test test-checked test-lowest test-data lint docs bench fit clean
+.PHONY: demo test test-checked test-lowest test-pretrained test-data lint docs bench fit clean
 
 demo: .venv/built
 	$(BIN)/graphcut ncut images/astronaut.jpg --overlay out/segments.png -o out/labels.png
@@ -30,11 +30,15 @@ test-checked test-lowest: build/wheel
 test-lowest: PINS = $$($(BIN)/python -c 'import tomllib; project = tomllib.load(open("pyproject.toml", "rb"))["project"]; \
 	print(*project["dependencies"], *project["optional-dependencies"]["test"])' | sed 's/>=/==/g')
 
+# The tests that need the real networks, which the first run downloads.
+test-pretrained: .venv/built .venv/with-test .venv/with-pretrained .venv/with-oracle
+	$(BIN)/pytest -q tests/pretrained/check_*.py
+
 # The tests on public graphs and images, which the repository does not hold.
 test-data: .venv/built .venv/with-test
 	$(BIN)/pytest -q tests/public_data.py tests/public_quality.py --data "$(DATA)"
 
-lint: .venv/with-lint .venv/with-test
+lint: .venv/with-lint .venv/with-test .venv/with-pretrained
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
@@ -50,12 +54,13 @@ docs: .venv/built
 	$(BIN)/python examples/sheet.py docs/pictures/results.jpg "photo,graphcut ncut,photo,graphcut mincut with marks" \
 		images/astronaut.jpg out/segments.png images/coffee.jpg out/cup.png
 
-bench: .venv/built .venv/with-bench
+bench: .venv/built .venv/with-bench .venv/with-pretrained .venv/with-oracle
 	$(BIN)/python -m benchmarks "$(DATA)" $(BENCHMARKS)
 
-fit: .venv/built .venv/with-bench
+fit: .venv/built .venv/with-bench .venv/with-pretrained
 	$(BIN)/python -m training.fit_affinities "$(DATA)"
 	$(BIN)/python -m training.fit_objects "$(DATA)"
+	$(BIN)/python -m training.fit_shapes "$(DATA)"
 
 clean:
 	rm -rf .venv build out *.egg-info graphcut_cli/kernels/*.so

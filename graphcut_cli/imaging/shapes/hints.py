@@ -19,6 +19,7 @@ class Settings:
     slack: float = 0.045  # of a box's side, that people leave around the object
     stroke_points: int = 5  # of each kind; more confuse SAM
     levels: tuple[float, ...] = (0.3, 0.65)  # of the subject's chances, whose pieces are prompted
+    least_level: float = 0.1
     least_piece: float = 0.15  # of the largest one
     most_pieces: int = 4
 
@@ -116,6 +117,10 @@ class SubjectHints(Hints):
                 Question(self._inner(piece, 1), box=self.guide.extent(piece)) for piece in pieces
             ]
             questions += [asked] + [asked[:1]] * (len(asked) > 1)
+        # The guide is least sure of a subject's outskirts, such as legs at the edge of the frame.
+        widest = self._pieces(SETTINGS.least_level)[0]
+        if (widest & pieces[0]).any():
+            questions.append([Question(self._inner(pieces[0], 1), box=self.guide.extent(widest))])
         # A rider and a bicycle are one subject, but two objects to SAM.
         points = self._inner(pieces[0], SETTINGS.stroke_points)
         questions.append([Question(points, box=self.guide.extent(pieces[0]))])
