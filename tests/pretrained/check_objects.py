@@ -1,6 +1,7 @@
 """Objects with the real networks, against the model-labelled maps of the bundled photos."""
 
 import json
+import multiprocessing
 import shutil
 from pathlib import Path
 
@@ -106,3 +107,13 @@ def test_a_folder_run(graphcut):
     assert Path("alone.png").read_bytes() == tree("out")["coffee.png"]
     assert "2 skipped" in graphcut(*command, "--pretrained").err
     assert "2 done" in graphcut(*command).err
+
+
+def area_in(box):
+    return int(gc.cut_out(PHOTO, box=box, pretrained=True).mask().sum())
+
+
+def test_a_forked_process_can_use_them_after_its_parent():
+    area = area_in(box := (65, 10, 490, 398))
+    with multiprocessing.get_context("fork").Pool(1) as pool:
+        assert pool.apply_async(area_in, [box]).get(timeout=120) == area

@@ -56,8 +56,13 @@ def prepare(models: str | None) -> Path:
     return place
 
 
-@cache
 def open_networks(models: str | None, threads: int) -> Networks:
+    # A forked process has its parent's sessions, but not the threads that they wait for.
+    return _open_in_process(os.getpid(), models, threads)
+
+
+@cache
+def _open_in_process(process: int, models: str | None, threads: int) -> Networks:
     prepare(models)
     return Networks(partial(_open_session, models, threads))
 
