@@ -43,14 +43,6 @@ def photos(data: Path, networks: Networks) -> Iterator[Photo]:
             yield Photo("bsds500", example, Sight(networks, example.pixels).patches)
 
 
-def close_up(photo: Photo, networks: Networks, rng: np.random.Generator) -> Photo:
-    """The sets' objects stand clear of the frame, but a portrait's or a product's often do not."""
-    left, top, right, bottom = box_around(photo.example.mask, rng.uniform(-0.25, 0.4, 4))
-    pixels, truth = (each[top:bottom, left:right].copy() for each in photo.example[1:])
-    example = photo.example._replace(pixels=pixels, truth=truth)
-    return Photo(photo.data_set, example, Sight(networks, pixels).patches)
-
-
 class Recorder:
     """Judges masks for one photo at a time, and keeps how good each really was."""
 
@@ -95,7 +87,7 @@ def mark_in_every_way(
     mask = photo.example.mask
     if photo.data_set != "coco" or mask.mean() > 0.15:  # COCO's small objects are no subjects
         recorder.look(photo, sight)
-    if photo.data_set == "bsds500" or photo.is_close_up:  # these only teach what a subject is
+    if photo.data_set == "bsds500":  # its subjects are often several objects
         return
     for margins in (BOX_MARGIN, rng.uniform(0, 0.03, 4), rng.uniform(0.03, 0.14, 4)):
         recorder.look(photo, sight, boxes=(Box(*box_around(mask, margins)),))
@@ -114,9 +106,6 @@ def mark_in_every_way(
 def main(data: Path) -> None:
     rng, networks = np.random.default_rng(0), open_networks(None, threads=1)
     seen, recorder = list(photos(data, networks)), Recorder()
-    large = [each for each in seen if each.data_set != "coco" and each.example.mask.mean() > 0.06]
-    close_ups = [close_up(photo, networks, rng) for photo in large[::2]]
-    seen += [photo._replace(is_close_up=True) for photo in close_ups if photo.example.mask.any()]
     guides = fit_subject(seen, rng)
     # The judges steer the second looks and later clicks that they learn from, so they start early.
     for part in np.split(rng.permutation(len(seen)), [len(seen) // 8, len(seen) // 2]):

@@ -30,7 +30,6 @@ class Photo(NamedTuple):
     data_set: str
     example: Example
     patches: Patches
-    is_close_up: bool = False
 
     @property
     def coverage(self) -> Array:
