@@ -16,6 +16,10 @@ class Segmentation:
     node_count: int  # of the graph that was cut
     edge_count: int
 
+    def seen_subject(self) -> tuple[int, ...]:
+        """The parts that a pretrained network takes for the subject, if one has looked."""
+        return ()
+
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Objects(Segmentation):

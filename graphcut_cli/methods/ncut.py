@@ -16,8 +16,6 @@ if TYPE_CHECKING:
     from graphcut_cli.imaging.segments.image_graph import ImageGraph, Segments
 
 EIGENVECTORS = 6
-# Where splitting stops on a photo's region graph, fitted on BSDS500 train.
-PHOTO_LIMITS = {"normalized": 0.1, "average": 0.4}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -75,11 +73,13 @@ class NormalizedCut(Method):
                 f"the image has only {counted(count, 'distinct region')}. Lower -k, or use "
                 "--graph pixels."
             )
-        if built.is_of_pixels or self.parts or self.threshold is not None:
+        if self.parts == 2:
+            built = built.around_subject()
+        if built.limits is None or self.parts or self.threshold is not None:
             return built.segmentation(self._cut(built.graph, limit))
-        found = self._cut(
-            built.graph, PHOTO_LIMITS[self.criterion] if limit is None else limit, polish=False
-        )
+        if limit is None:
+            limit = getattr(built.limits, self.criterion)
+        found = self._cut(built.graph, limit, polish=False)
         labels = built.connected_segments(found.labels)
         value = objective(built.graph, labels, self.criterion)
         return built.segmentation(replace(found, labels=labels, value=value))

@@ -27,7 +27,9 @@ class Rendering:
         if parts is None and isinstance(self.result, Objects):
             return labels > 0
         if parts is None:
-            parts = subject_parts(labels, self.result.image.appearance)
+            parts = self.result.seen_subject() or subject_parts(
+                labels, self.result.image.appearance
+            )
         count = int(labels.max())
         if max(parts, default=0) > count:
             raise InputError(

@@ -16,6 +16,7 @@ from graphcut_cli.imaging.regions.cues import (
     Cues,
 )
 from graphcut_cli.imaging.regions.description import Looks
+from graphcut_cli.imaging.regions.meaning import Meaning
 from graphcut_cli.imaging.regions.merging import Regions, pixel_pairs
 from graphcut_cli.kernels.edges import number_pairs
 from graphcut_cli.kernels.filters import side_contrast
@@ -30,6 +31,7 @@ PICTURE_WIDE = (
     "sides_8_colors",
     "sides_8_textons",
 )
+REACHES = {"near": 0.6, "far": 1.5}  # in the network's patches, to each side of a border
 
 
 class Borders(NamedTuple):
@@ -41,7 +43,7 @@ class Borders(NamedTuple):
     edges: Floats
 
 
-def border_features(cues: Cues, regions: Regions) -> Features:
+def border_features(cues: Cues, regions: Regions, meaning: Meaning | None = None) -> Features:
     borders, length = _along_borders(cues, regions), regions.borders[:, 0]
     straightness = np.hypot(*borders.normal.T) + 1e-6
     normal = borders.normal / straightness[:, None]
@@ -56,6 +58,8 @@ def border_features(cues: Cues, regions: Regions) -> Features:
         "flatness": np.abs(normal[:, 0]),
         "length": np.log(length),
     }
+    if meaning is not None:
+        features |= _between_meanings(meaning, regions, cues.shape, borders.center, normal)
     typical = stacked(features, PICTURE_WIDE) @ (length / length.sum())
     return features | family("typical", PICTURE_WIDE, np.repeat(typical[:, None], len(length), 1))
 
@@ -108,6 +112,26 @@ def _between_regions(regions: Regions) -> Features:
         "saturation": np.log(1 + np.hypot(*(one.chroma + other.chroma).T)),
         "roughness_sum": one.grain[:, 0] + other.grain[:, 0],
     }
+
+
+def _between_meanings(
+    meaning: Meaning, regions: Regions, shape: tuple[int, int], center: Floats, normal: Floats
+) -> Features:
+    """How the network's patches differ between the two regions, and to either side of them."""
+    vectors, traits = meaning.of_regions(regions, shape)
+    one, other = regions.first, regions.second
+    gaps = {name: np.linalg.norm(each[one] - each[other], axis=1) for name, each in vectors.items()}
+    for name, reach in REACHES.items():
+        sides = meaning.gaps(center, reach * normal, shape)
+        gaps |= family(name, sides, sides.values())
+    features = family("dino_gap", gaps, (np.log(gap + 0.02) for gap in gaps.values()))
+    for name in vectors:
+        typical = features[f"dino_gap_near_{name}"].mean()
+        features[f"typical_dino_gap_{name}"] = np.full(len(one), typical)
+    for name, trait in traits.items():
+        features[f"{name}_gap"] = np.abs(trait[one] - trait[other])
+        features[f"{name}_sum"] = trait[one] + trait[other]
+    return features
 
 
 def _between_sides(cues: Cues, center: Floats, normal: Floats) -> Features:

@@ -6,6 +6,7 @@ from graphcut_cli.core.arrays import Floats
 from graphcut_cli.imaging.model import Features, family
 from graphcut_cli.imaging.regions.cues import FIRST_BIN, HISTOGRAMS
 from graphcut_cli.imaging.regions.description import Looks
+from graphcut_cli.imaging.regions.meaning import Meaning
 from graphcut_cli.imaging.regions.merging import Regions
 from graphcut_cli.kernels.hierarchy import join_heights, shorten_paths
 
@@ -28,7 +29,9 @@ def boundary_paths(regions: Regions) -> Floats:
     return paths
 
 
-def pair_features(regions: Regions, shape: tuple[int, int]) -> Features:
+def pair_features(
+    regions: Regions, shape: tuple[int, int], meaning: Meaning | None = None
+) -> Features:
     """The pairs are in the order of `numpy.triu_indices`."""
     pairs, looks = _Pairs(regions.count), Looks.of(regions.totals)
     share = regions.areas / regions.areas.sum()
@@ -46,7 +49,7 @@ def pair_features(regions: Regions, shape: tuple[int, int]) -> Features:
     pooled_totals = pooling @ regions.totals
     pooled = Looks.of(pooled_totals)
     place = (looks.place + 0.5) / np.array(shape, np.float32) - 0.5
-    return {
+    features = {
         **family("height", heights, (np.log(pairs.of(each) + 0.003) for each in heights.values())),
         "path_log": np.log(pairs.of(paths) + 0.003),
         "path_root": np.sqrt(pairs.of(paths)),
@@ -64,6 +67,9 @@ def pair_features(regions: Regions, shape: tuple[int, int]) -> Features:
         **_isolation("height_isolation", pairs, heights["sized"], share),
         **_isolation("path_isolation", pairs, paths, share),
     }
+    if meaning is not None:
+        features |= _meanings(pairs, *meaning.of_regions(regions, shape), pooling, share)
+    return features
 
 
 class _Pairs:
@@ -101,6 +107,23 @@ def _gaps(name: str, pairs: _Pairs, looks: Looks) -> Features:
         f"{name}_chroma_gap": np.log(1 + pairs.distances(looks.chroma)),
         f"{name}_grain_gap": pairs.distances(looks.grain),
     }
+
+
+def _meanings(
+    pairs: _Pairs, vectors: Features, traits: Features, pooling: Floats, share: Floats
+) -> Features:
+    """How the network sees the two regions, alone and pooled."""
+    pooling = pooling * share
+    pooling /= pooling.sum(axis=1, keepdims=True)
+    features: Features = {}
+    for name, own in vectors.items():
+        spread = np.sqrt(share @ (own**2).sum(axis=1))
+        features[f"own_dino_gap_{name}"] = pairs.distances(own)
+        features[f"pooled_dino_gap_{name}"] = pairs.distances(pooling @ own)
+        features[f"typical_dino_gap_{name}"] = np.full(len(pairs.one), spread)
+    for name, trait in traits.items():
+        features |= pairs.both(f"pooled_{name}", pooling @ trait)
+    return features | pairs.both("own_subject", traits["subject"])
 
 
 def _isolation(name: str, pairs: _Pairs, apart: Floats, share: Floats) -> Features:

@@ -1,6 +1,7 @@
 """An image's graph, and the way back from its nodes to pixels."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,7 +15,23 @@ from graphcut_cli.imaging.segments.painting import enlarge, paint
 from graphcut_cli.kernels.edges import components
 from graphcut_cli.kernels.tallies import count_labels
 
-SPECK_SHARE = 0.0005  # of the image's area
+
+@dataclass(frozen=True)
+class Settings:
+    speck_share: float = 0.0005  # of the image's area
+    subject_lead: float = 0.5  # the share of the best chance from which a place is the subject,
+    subject_doubt: float = 0.1  # and how far from that share a node is still on neither side
+    side_sharpness: float = 8  # how fast the tie between two nodes falls as their sides differ
+
+
+SETTINGS = Settings()
+
+
+class Limits(NamedTuple):
+    """The dearest split that is still made, by each criterion."""
+
+    normalized: float
+    average: float
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -27,6 +44,20 @@ class ImageGraph:
     affinity: Floats  # of each edge, from 0 to 1, whatever its nodes' sizes
     edge_affinity: float  # from which two nodes count as joined, for methods without weights
     is_of_pixels: bool = False  # rather than of regions
+    limits: Limits | None = None  # without them, the default is one split
+    subject: Floats | None = None  # each node's chance of showing it, if a network has looked
+
+    def around_subject(self) -> "ImageGraph":
+        """Tie the subject's nodes together, and the rest, so that a cut in two parts them."""
+        if self.subject is None:
+            return self
+        graph = self.graph
+        lead = self.subject / self.subject.max() - SETTINGS.subject_lead
+        side = 1 / (1 + np.exp(-lead / SETTINGS.subject_doubt))
+        tie = np.exp(-SETTINGS.side_sharpness * np.abs(side[graph.tail] - side[graph.head]))
+        area = np.sqrt(graph.self_weight)  # as a region's tie to itself is its area squared
+        weight = graph.weight + area[graph.tail] * area[graph.head] * tie
+        return replace(self, graph=replace(graph, weight=weight))
 
     def adopt(self, labels: Ints, least: float) -> Ints:
         """Give every node a part: that of the nodes most like it, or else a new one."""
@@ -42,7 +73,7 @@ class ImageGraph:
         same = labels[one] == labels[other]
         count, pieces = components(len(labels), one[same], other[same])
         draft = enlarge(pieces.take(self.node_map), self.levels[:3])
-        is_speck = count_labels(draft.ravel(), count) < SPECK_SHARE * draft.size
+        is_speck = count_labels(draft.ravel(), count) < SETTINGS.speck_share * draft.size
         if is_speck.any() and not is_speck.all():
             pieces = self._absorb(pieces, is_speck)
         return largest_first(pieces + 1)
@@ -95,6 +126,20 @@ class Segments(Segmentation):
 
     built: ImageGraph
     partition: Partition
+
+    def seen_subject(self) -> tuple[int, ...]:
+        """The parts that are nearly as likely to show the subject as the likeliest; never all."""
+        if self.built.subject is None:
+            return ()
+        labels = resize_labels(self.labels, self.built.node_map.shape).ravel()
+        parts = np.unique(labels[labels > 0])
+        if len(parts) < 2:
+            return ()
+        totals = np.bincount(labels, self.built.subject[self.built.node_map].ravel())
+        chances = totals[parts] / np.bincount(labels)[parts]
+        kept = chances > SETTINGS.subject_lead * chances.max()
+        kept[chances.argmin()], kept[chances.argmax()] = False, True
+        return tuple(parts[kept].tolist())
 
     def eigenvectors(self) -> Floats:
         """Each pixel's entry in each vector, along the last axis."""

@@ -5,13 +5,14 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from graphcut_cli.core.arrays import Floats, Mask
+from graphcut_cli.core.arrays import Bytes, Floats, Mask
 from graphcut_cli.core.graph import Graph, renumber_kept
 from graphcut_cli.imaging.image import Image
+from graphcut_cli.imaging.regions.meaning import Meaning
 from graphcut_cli.imaging.regions.pair_features import boundary_paths
 from graphcut_cli.imaging.regions.view import Judgement, View
 from graphcut_cli.imaging.resampling import pyramid, resize_labels, shape_with_area
-from graphcut_cli.imaging.segments.image_graph import ImageGraph
+from graphcut_cli.imaging.segments.image_graph import ImageGraph, Limits
 
 if TYPE_CHECKING:
     from graphcut_cli.imaging.shapes.sight import Sight
@@ -27,24 +28,29 @@ class Settings:
         View(area=6_600, superpixels=600, regions=130),
     )
     sharpness: float = 6  # the power of the probability in an edge's weight
-    edge_affinity: float = 0.4  # the default threshold of HCS, fitted on BSDS500 train
+    # The default threshold of HCS, and where ncut stops. Both are fitted on BSDS500 train.
+    edge_affinity: float = 0.4
+    limits: Limits = Limits(normalized=0.1, average=0.4)  # noqa: RUF009
+    drawing_share: float = 0.8  # of the pixels, that are just like the one below them
     max_regions: int = 1500  # all pairs are compared, so more would take gigabytes
 
 
 SETTINGS = Settings()
+PRETRAINED = Settings(edge_affinity=0.4, limits=Limits(normalized=0.13, average=0.4))
 
 
 def region_graph(image: Image, least_nodes: int, sight: "Sight | None") -> ImageGraph:
-    finest, *coarser = SETTINGS.views
-    count = max(finest.regions, min(least_nodes * 3 // 2, SETTINGS.max_regions))
+    settings, meaning = (SETTINGS, None) if sight is None else (PRETRAINED, _meaning(sight))
+    finest, *coarser = settings.views
+    count = max(finest.regions, min(least_nodes * 3 // 2, settings.max_regions))
     finest = replace(finest, superpixels=max(finest.superpixels, 2 * count), regions=count)
     levels = pyramid(image.appearance, shape_with_area(image.shape, finest.area))
-    judged = finest.judge(levels)
+    judged = finest.judge(levels, meaning)
     regions, region_map, same = judged
     # A small image looks the same in several views.
     coarser = [view for view in coarser if view.area < region_map.size]
     for view in coarser:
-        same = same + _carried_over(view.judge(levels), judged)
+        same = same + _carried_over(view.judge(levels, meaning), judged)
 
     shown = _shown_regions(image, judged)
     # A region with nothing to show goes with the nearest one that has.
@@ -53,17 +59,39 @@ def region_graph(image: Image, least_nodes: int, sight: "Sight | None") -> Image
         node[~shown] = boundary_paths(regions)[~shown][:, shown].argmin(axis=1)
     area = regions.areas[shown] / regions.areas.mean(dtype=float)
     tail, head = (end.astype(np.int32) for end in np.triu_indices(len(area), 1))
-    affinity = same[shown][:, shown][tail, head].astype(float) / (1 + len(coarser))
+    same = same[shown][:, shown].astype(float) / (1 + len(coarser))
+    affinity = same[tail, head]
+    subject = None
+    if meaning is not None and not _is_drawing(levels[0]):
+        # Patches are coarse, so a region takes the mean chance of those that share its segment.
+        pooling = same**settings.sharpness * area
+        _, traits = meaning.of_regions(regions, region_map.shape)
+        subject = pooling @ traits["subject"][shown] / pooling.sum(axis=1)
     both = shown[regions.first] & shown[regions.second]
     return ImageGraph(
         image=image,
-        graph=Graph(tail, head, area[tail] * area[head] * affinity**SETTINGS.sharpness, area**2),
+        graph=Graph(tail, head, area[tail] * area[head] * affinity**settings.sharpness, area**2),
         node_map=node[region_map],
         levels=[levels[0], *levels],  # a first vote at the same size smooths the borders
         touching=(node[regions.first[both]], node[regions.second[both]]),
         affinity=affinity,
-        edge_affinity=SETTINGS.edge_affinity,
+        edge_affinity=settings.edge_affinity,
+        limits=settings.limits,
+        subject=subject,
     )
+
+
+def _meaning(sight: "Sight") -> Meaning:
+    from graphcut_cli.imaging.segments import condensing
+
+    patches = sight.networks.patches(sight.pixels, condensing.SETTINGS.patches)
+    return condensing.meaning_of(patches, condensing.fitted_axes())
+
+
+def _is_drawing(pixels: Bytes) -> bool:
+    """The network knows the subjects of photos: it would drop letters, and fill a ring."""
+    is_flat = (pixels[1:] == pixels[:-1]).all(axis=2)
+    return np.count_nonzero(is_flat) >= SETTINGS.drawing_share * is_flat.size
 
 
 def _carried_over(coarse: Judgement, fine: Judgement) -> Floats:
