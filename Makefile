@@ -61,6 +61,7 @@ fit: .venv/built .venv/with-bench .venv/with-pretrained
 	$(BIN)/python -m training.fit_affinities "$(DATA)"
 	$(BIN)/python -m training.fit_objects "$(DATA)"
 	$(BIN)/python -m training.fit_shapes "$(DATA)"
+	$(BIN)/python -m training.fit_affinities "$(DATA)" --pretrained
 
 clean:
 	rm -rf .venv build out *.egg-info graphcut_cli/kernels/*.so
