@@ -60,6 +60,7 @@ bench: .venv/built .venv/with-bench .venv/with-pretrained .venv/with-oracle
 fit: .venv/built .venv/with-bench .venv/with-pretrained
 	$(BIN)/python -m training.fit_affinities "$(DATA)"
 	$(BIN)/python -m training.fit_objects "$(DATA)"
+	$(BIN)/python -m training.fit_confidence "$(DATA)"
 	$(BIN)/python -m training.fit_shapes "$(DATA)"
 	$(BIN)/python -m training.fit_affinities "$(DATA)" --pretrained
 

@@ -31,3 +31,19 @@ def scribbles_for(mask):
     scribbles[cross & (depth > depth.max() / 3)] = 1
     scribbles[frame & ~near] = 2
     return scribbles
+
+
+def clicked(cut_out, mask, count):
+    """The masks that `cut_out` gives after each click, made in the middle of the largest error."""
+    clicks, results = {"point": [], "avoid": []}, [np.zeros_like(mask)]
+    for _ in range(count):
+        errors = {"point": mask & ~results[-1], "avoid": results[-1] & ~mask}
+        depths = {
+            option: ndimage.distance_transform_cdt(np.pad(error, 1))[1:-1, 1:-1]
+            for option, error in errors.items()
+        }
+        option = max(depths, key=lambda option: depths[option].max())
+        row, column = divmod(int(depths[option].argmax()), mask.shape[1])
+        clicks[option].append((column, row))
+        results.append(cut_out(**clicks).mask())
+    return results[1:]

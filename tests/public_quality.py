@@ -5,10 +5,11 @@ measure how well graphcut does on new photos.
 """
 
 import runpy
+from functools import partial
 
 import numpy as np
 import pytest
-from marking import box_around, scribbles_for
+from marking import box_around, clicked, scribbles_for
 from support import ROOT, pixels_of
 from threadpoolctl import threadpool_limits
 
@@ -68,9 +69,9 @@ def test_segments(data, method, options, step, floors):
 @pytest.mark.parametrize(
     ("name", "margin", "floor"),
     [
-        ("grabcut", 0.045, 0.865),
+        ("grabcut", 0.045, 0.885),
         ("grabcut", 0.15, 0.8),
-        ("coco", 0.045, 0.69),
+        ("coco", 0.045, 0.75),
         ("davis", 0.045, 0.795),
     ],
 )
@@ -89,6 +90,27 @@ def test_published_scribbles(data, folder, floor):
 @pytest.mark.parametrize(("name", "floor"), [("coco", 0.775), ("davis", 0.775)])
 def test_scribbles_made_from_the_truth(data, name, floor):
     assert mean_overlap(data, name, lambda _, mask: {"scribbles": scribbles_for(mask)}) > floor
+
+
+def test_clicks(data):
+    overlaps = []
+    for photo in photos(data, "grabcut", "open"):
+        truth = pixels_of(beside(photo, "truth"))
+        masks = clicked(partial(gc.cut_out, photo), truth == 255, 3)
+        overlaps.append([gc.score(mask, truth, kind="masks").iou for mask in masks])
+    after_one, _, after_three = np.mean(overlaps, axis=0)
+    assert after_one > 0.74
+    assert after_three > 0.81
+
+
+def test_confidence_follows_the_overlap(data):
+    pairs = []
+    for photo in photos(data, "coco", "open")[::4]:
+        truth = pixels_of(beside(photo, "truth"))
+        for marks in ({}, {"box": box_around(truth == 255, 0.045)}):
+            found = gc.cut_out(photo, **marks)
+            pairs.append((found.confidence[0], gc.score(found.mask(), truth, kind="masks").iou))
+    assert np.abs(np.diff(pairs)).mean() < 0.17
 
 
 def test_no_marks(data):

@@ -14,6 +14,10 @@ from graphcut_cli.imaging.resampling import resize_labels
 
 
 def objects(data: Path, split: str) -> Iterator[tuple[Array, Mask]]:
+    return ((pixels, mask) for _, pixels, mask in objects_by_photo(data, split))
+
+
+def objects_by_photo(data: Path, split: str) -> Iterator[tuple[Path, Array, Mask]]:
     """Up to two per photo: connected groups of inner segments that two people drew alike."""
     for path in sorted((data / "bsds500/images" / split).glob("*.jpg")):
         truths = read_label_maps(str(data / f"bsds500/groundTruth/{split}/{path.stem}.mat"))
@@ -23,7 +27,7 @@ def objects(data: Path, split: str) -> Iterator[tuple[Array, Mask]]:
             agreed = sum(_overlap(mask, other) > 0.8 for other in candidates) >= 2
             if agreed and len(chosen) < 2 and all(_overlap(mask, other) < 0.3 for other in chosen):
                 chosen.append(mask)
-                yield read_image(str(path)).picture, mask
+                yield path, read_image(str(path)).picture, mask
 
 
 def subject(truths: list[Array]) -> Mask | None:

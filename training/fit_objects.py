@@ -1,100 +1,120 @@
-"""Refit the `box` and `strokes` models on objects from BSDS500 train. Needs the region models."""
+"""Refit the `box`, `strokes` and `clicks` models on all object sets. Needs the region models."""
 
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
-import PIL.Image
 
 from graphcut_cli.core.arrays import Array, Mask
-from graphcut_cli.imaging.model import Features
-from graphcut_cli.imaging.objects.estimate import estimate
+from graphcut_cli.imaging.model import Features, Model
+from graphcut_cli.imaging.objects.estimate import Estimate, estimate
 from graphcut_cli.imaging.objects.ladder import Ladder
 from graphcut_cli.imaging.objects.marks import UNKNOWN, Box, Marks
-from graphcut_cli.imaging.objects.priors import FittedPrior, prior_for
+from graphcut_cli.imaging.objects.priors import FittedPrior, Prior, prior_for
 from graphcut_cli.imaging.objects.scene import Scene
 from graphcut_cli.imaging.resampling import resize_labels
-from training.bsds_objects import box_around, objects, strokes_for
+from training.bsds_objects import box_around, strokes_for
 from training.fitting import Samples, fit, save
+from training.object_examples import real_objects, varied
+from training.object_sets import BOX_MARGIN, CREDIT, Example, next_click
 
 Judge = Callable[[Features], Array]
-Example = tuple[Array, Mask]
+MARGINS = [0.01, BOX_MARGIN, BOX_MARGIN, 0.1, 0.15, 0.2, 0.3]
 
 
-def pasted(example: Example, backdrop: Array, rng: np.random.Generator) -> Example:
-    """Squeezed, turned and put on another photo, since most drawn objects are round and upright."""
-    piece = PIL.Image.fromarray(np.dstack([example[0], example[1] * np.uint8(255)]))
-    piece, smooth = piece.crop(piece.getbbox()), PIL.Image.Resampling.BILINEAR
-    piece = piece.resize((int(piece.width * rng.uniform(0.4, 1)) + 2, piece.height), smooth)
-    piece, photo = (
-        piece.rotate(rng.uniform(0, 360), smooth, expand=True),
-        PIL.Image.fromarray(backdrop),
-    )
-    scale = rng.uniform(0.5, 0.85) * np.divide(photo.size, piece.size).min()
-    piece = piece.resize([int(side * scale) + 1 for side in piece.size], smooth)
-    corner, cover = (
-        tuple(rng.integers(np.subtract(photo.size, piece.size))),
-        PIL.Image.new("L", photo.size),
-    )
-    photo.paste(piece, corner, piece)
-    cover.paste(piece.getchannel("A"), corner)
-    return np.asarray(photo), np.asarray(cover) > 127
+class Trial(NamedTuple):
+    """An example's prior, and the truth at its working size."""
+
+    prior: Prior
+    window: tuple[slice, ...]
+    truth: Array
+
+    @classmethod
+    def of(cls, example: Example, marks: Marks) -> "Trial":
+        own = marks.of_object(1)
+        window, rungs = Ladder.of(example.pixels, own.pixels)
+        prior = prior_for(own, Scene(*rungs[0]))
+        return cls(prior, window, resize_labels(example.truth[window], prior.scene.shape).ravel())
+
+    def at_full_size(self, result: Estimate, example: Example) -> Mask:
+        found = np.zeros(example.truth.shape, bool)
+        found[self.window] = resize_labels(result.found, found[self.window].shape)
+        return found
 
 
-def varied(examples: list[Example], rng: np.random.Generator) -> Iterator[Example]:
-    for pixels, mask in examples:
-        yield pixels, mask
-        yield pixels[:, ::-1], mask[:, ::-1]
-        for other in rng.integers(len(examples), size=2):
-            yield pasted((pixels, mask), examples[other][0], rng)
+def with_box(example: Example, rng: np.random.Generator) -> Marks:
+    margins = rng.uniform(0.5, 1.5, 4) * rng.choice(MARGINS)
+    return Marks(shape=example.truth.shape, boxes=(Box(*box_around(example.mask, margins)),))
 
 
-def with_box(mask: Mask, rng: np.random.Generator) -> Marks:
-    margins = rng.uniform(0.5, 1.5, 4) * rng.choice([0.045, 0.045, 0.12, 0.25])
-    return Marks(shape=mask.shape, boxes=(Box(*box_around(mask, margins)),))
+def with_strokes(example: Example, rng: np.random.Generator) -> Marks:
+    strokes = strokes_for(example.mask, rng.random() < 0.4, rng)
+    return Marks(shape=example.truth.shape, painted=strokes)
 
 
-def with_strokes(mask: Mask, rng: np.random.Generator) -> Marks:
-    return Marks(shape=mask.shape, painted=strokes_for(mask, rng.random() < 0.4, rng))
+def with_click(example: Example, rng: np.random.Generator) -> Marks:
+    nothing = Marks(shape=example.truth.shape)
+    return corrected(nothing, example, np.zeros(nothing.shape, bool), rng)
+
+
+def corrected(marks: Marks, example: Example, found: Mask, rng: np.random.Generator) -> Marks:
+    """With a click on the largest error. It is sought on every third pixel, to save time."""
+    coarse = example._replace(truth=example.truth[::3, ::3])
+    point, is_on = next_click(coarse, found[::3, ::3], rng)
+    point = point._replace(x=3 * point.x, y=3 * point.y)
+    if is_on:
+        return replace(marks, points=(*marks.points, point))
+    return replace(marks, avoided=(*marks.avoided, point))
+
+
+MARKINGS = {"box": with_box, "strokes": with_strokes, "clicks": with_click}
 
 
 def record(
-    example: Example, marks: Marks, judge: Judge, samples: Samples, rng: np.random.Generator
+    kind: str, example: Example, judge: Judge, samples: Samples, rng: np.random.Generator
 ) -> None:
     """Add the features and the truth at random pixels, in each round of a run with this judge."""
-    (pixels, mask), own = example, marks.of_object(1)
-    window, rungs = Ladder.of(pixels, own.pixels)
-    scene = Scene(*rungs[0])
-    prior = prior_for(own, scene)
-    if not isinstance(prior, FittedPrior):  # the marks missed one side
-        return
-    truth = resize_labels(mask[window], scene.shape).ravel()[scene.marks == UNKNOWN]
 
     def recording_judge(features: Features) -> Array:
-        samples.add(features, truth, rng.integers(len(truth), size=300))
+        truth = trial.truth[trial.prior.scene.marks == UNKNOWN]
+        samples.add(features, truth / 255, rng.integers(len(truth), size=150))
         return judge(features)
 
-    prior.judge = recording_judge
-    estimate(prior)
+    marks = MARKINGS[kind](example, rng)
+    for _ in range(rng.choice([1, 1, 3, 4]) if kind == "clicks" else 1):
+        trial = Trial.of(example, marks)
+        if not isinstance(trial.prior, FittedPrior) or trial.prior.kind != kind:
+            return  # the marks missed one side
+        trial.prior.judge = recording_judge
+        result = estimate(trial.prior)
+        if kind == "clicks":
+            marks = corrected(marks, example, trial.at_full_size(result, example), rng)
 
 
 def by_color(features: Features) -> Array:
     return features["color_odds"] / 2
 
 
+def fit_prior(kind: str, real: list[Example]) -> Model:
+    """The model steers the rounds that it learns from, so a rough one is fitted first."""
+    rng = np.random.default_rng(0)
+    judge: Judge = by_color
+    for part, steps in [(real[::8], 3000), (real + real[::2] if kind == "box" else real, 12_000)]:
+        samples = Samples()
+        for example in varied(part, rng):
+            record(kind, example, judge, samples, rng)
+        model = fit(samples, rng, units=24, steps=steps, decay=5e-4)
+        judge = model.log_odds
+    return model
+
+
 def main(data: Path) -> None:
-    examples = list(objects(data, "train"))
-    for name, marked in [("box", with_box), ("strokes", with_strokes)]:
-        rng, samples = np.random.default_rng(0), Samples()
-        # The model steers the rounds that it learns from, so it is fitted twice, from colour alone.
-        judge: Judge = by_color
-        for part in (examples[::2], examples * 2):
-            for example in varied(part, rng):
-                record(example, marked(example[1], rng), judge, samples, rng)
-            model = fit(samples, rng, units=12, steps=20_000, decay=1e-3)
-            judge = model.log_odds
-        save(name, model)
+    real = real_objects(data)
+    for kind in MARKINGS:
+        save(kind, fit_prior(kind, real), CREDIT)
 
 
 if __name__ == "__main__":

@@ -5,7 +5,7 @@ from support import disc, overlap
 from graphcut_cli.files.images.reader import read_image
 from graphcut_cli.imaging.objects import priors
 from graphcut_cli.imaging.objects.cutting import cut_objects
-from graphcut_cli.imaging.objects.marks import Box, Marks
+from graphcut_cli.imaging.objects.marks import Box, Marks, Point
 from graphcut_cli.imaging.objects.scene import Scene
 
 PIXELS, INSIDE = disc()
@@ -25,6 +25,9 @@ def painted(*labels):
         ({"boxes": (Box(-5, 0, 80, 99),)}, priors.BorderPrior),
         ({"boxes": (BOX,)}, priors.BoxPrior),
         ({"boxes": (BOX,), "painted": painted(1, 2)}, priors.BoxPrior),
+        ({"points": (Point(30, 27),)}, priors.ClicksPrior),
+        ({"points": (Point(30, 27),), "avoided": (Point(3, 3),)}, priors.ClicksPrior),
+        ({"points": (Point(30, 27),), "boxes": (BOX,)}, priors.BoxPrior),
         ({"painted": painted(1, 2)}, priors.StrokesPrior),
         ({"painted": painted(1, 2), "is_trimap": True}, priors.TrimapPrior),
         ({"painted": painted(2), "is_trimap": True}, priors.BoxPrior),

@@ -5,6 +5,7 @@ import pytest
 from support import PHOTO, pixels_of
 
 from graphcut_cli.imaging.model import fitted
+from graphcut_cli.imaging.objects.confidence import signs_of_success
 from graphcut_cli.imaging.objects.evidence import Evidence
 from graphcut_cli.imaging.objects.scene import Scene
 from graphcut_cli.imaging.regions.border_features import border_features
@@ -20,17 +21,22 @@ def measured():
     cues, patches = view.measure([PIXELS])
     marks = np.zeros(PIXELS.shape[:2], np.uint8)
     marks[30, 50:70], marks[2] = 1, 2
-    evidence = Evidence(Scene(PIXELS, marks))
-    colors = evidence.from_colors(np.zeros(marks.size, np.float32))
+    scene, nothing = Scene(PIXELS, marks), np.zeros(marks.size, np.float32)
+    evidence = Evidence(scene)
+    colors = evidence.from_colors(nothing)
     return {
         "boundary": border_features(cues, patches),
         "same_segment": pair_features(view.judge([PIXELS]).regions, cues.shape),
         "box": colors | evidence.from_box(),
+        "clicks": colors | evidence.from_clicks(),
+        "confidence": signs_of_success(scene, "box", scene.colors[0] > 0, nothing, nothing),
         "strokes": colors | evidence.from_strokes(),
     }
 
 
-@pytest.mark.parametrize("name", ["boundary", "same_segment", "box", "strokes"])
+@pytest.mark.parametrize(
+    "name", ["boundary", "same_segment", "box", "strokes", "clicks", "confidence"]
+)
 def test_a_model_takes_what_is_measured_in_any_order(measured, name):
     model, features = fitted(name), measured[name]
     assert set(model.features) == set(features)

@@ -4,9 +4,11 @@ One cut can jump when rounding differs or a model is fitted again, so each floor
 several objects and mirror images, and lies well below it.
 """
 
+from functools import partial
+
 import numpy as np
 import pytest
-from marking import box_around, scribbles_for
+from marking import box_around, clicked, scribbles_for
 from support import ROOT, overlap, pixels_of
 from threadpoolctl import threadpool_limits
 
@@ -101,6 +103,19 @@ def test_scribbles_where_colour_is_not_enough():
     """These share colours with what is around them, so they need the fitted model."""
     names = ["astronaut", "helmet", "shuttle", "tower"]
     assert mean_overlap(names, FLIPS, lambda mask: {"scribbles": scribbles_for(mask)}) > 0.72
+
+
+def test_clicks():
+    overlaps = []
+    for photo, parts in OBJECTS.values():
+        [(pixels, truth)] = views(photo, FLIPS[:1])
+        mask = np.isin(truth, parts)
+        overlaps.append(
+            [overlap(each, mask) for each in clicked(partial(gc.cut_out, pixels), mask, 3)]
+        )
+    after_one, _, after_three = np.mean(overlaps, axis=0)
+    assert after_one > 0.48
+    assert after_three > 0.66
 
 
 def test_no_marks():

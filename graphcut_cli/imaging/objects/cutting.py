@@ -73,6 +73,16 @@ def _cut_object(pixels: Bytes, marks: ObjectMarks, exact: bool, sight: "Sight | 
         found = resize_labels(found, rung.marks.shape)
         found = (found | (rung.marks == OBJECT)) & (rung.marks != BACKGROUND)
         energy.minimise(*rung, found, everywhere=exact)
-    mask[ladder.window] = found
     confidence = prior.confidence(first.found.ravel(), first.color_odds) if found.any() else 0
+    if marks.box and not found.any() and (pixels != pixels[(0,) * mask.ndim]).any():
+        found = _best_guess(prior, first.found, rungs[-1].marks)
+    mask[ladder.window] = found
     return Cut(mask, energy.value(*rungs[-1], found), float(confidence))
+
+
+def _best_guess(prior: Prior, estimated: Mask, marks: Bytes) -> Mask:
+    """A box says that there is an object, even if no cut pays for its outline."""
+    guess = estimated if estimated.any() else prior.likeliest().reshape(estimated.shape)
+    is_open = marks != BACKGROUND
+    found = resize_labels(guess, marks.shape) & is_open
+    return found if found.any() else is_open

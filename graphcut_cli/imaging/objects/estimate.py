@@ -32,7 +32,7 @@ def estimate(prior: Prior) -> Estimate:
         inside, outside = scene.model(found, on_object), scene.model(rest, on_background)
         color_odds = inside.log_density(scene.terms) - outside.log_density(scene.terms)
         color_odds = color_odds.clip(-SETTINGS.sureness, SETTINGS.sureness)
-        found = scene.cut(prior.color_weight * color_odds + prior.odds(color_odds))
+        found = scene.cut(prior.preference(color_odds))
         found = prior.keep_pieces(found, color_odds)
         rest = ~found
     return Estimate(found.reshape(scene.shape), inside, outside, color_odds)

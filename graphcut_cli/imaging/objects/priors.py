@@ -1,4 +1,4 @@
-"""Each way to say what the object is: a box, strokes, a trimap, or only the image's border."""
+"""Each way to say what the object is: a box, strokes, a trimap, clicks, or only the border."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -9,14 +9,19 @@ import numpy as np
 
 from graphcut_cli.core.arrays import Floats, Mask
 from graphcut_cli.imaging.model import Features, fitted
+from graphcut_cli.imaging.objects.confidence import signs_of_success
 from graphcut_cli.imaging.objects.evidence import Evidence
 from graphcut_cli.imaging.objects.marks import BACKGROUND, OBJECT, UNKNOWN, ObjectMarks
-from graphcut_cli.imaging.objects.scene import Scene
+from graphcut_cli.imaging.objects.scene import RIM, Scene
 
 
 @dataclass(frozen=True)
 class Settings:
-    evidence_weight: float = 1.2  # of a fitted model's log odds
+    evidence_weight: float = 3  # of a fitted model's log odds,
+    judged_color_weight: float = 1  # and of colour beside it, which keeps thin parts
+    box_bias: float = 0.6  # a cut shortens borders, which would shave an object
+    click_pull: float = 24  # in log odds, at a click,
+    click_reach: float = 0.12  # fading over this share of the scene, and sooner across edges
     box_share: float = 0.4  # of a box, least like the outside, that the object starts from
     stroke_pull: float = 2  # of a correcting stroke in a box, on the area around it
     stranger: float = 6  # how much less likely, in log density, a colour that is not background is
@@ -39,21 +44,54 @@ class Prior:
     """Gives each pixel of a scene its log odds of being the object, beside what colour says."""
 
     rounds: ClassVar[int] = 3  # of fitting colours and cutting
-    color_weight: ClassVar[float] = 0.7  # of the colour models, beside these odds
-    is_final: ClassVar[bool] = False  # whether its cut is good enough at full size, without another
-    least_piece: ClassVar[float]  # an unmarked piece under this share of the largest is dropped
+    color_weight: float = 0.7  # of the colour models, beside these odds
+    is_final: bool = False  # whether its cut is good enough at full size, without another
+    least_piece: float  # an unmarked piece under this share of the largest is dropped
     samples_background: ClassVar[bool] = True  # whether background marks were put there by choice
+    kind: ClassVar[str]  # of marks, which names its model
     start: Start
 
     def __init__(self, scene: Scene) -> None:
         self.scene = scene
+        self._clicked: Floats | float = 0  # from 1 at a click on the object to -1 at one off it
+        self._last_preference: Floats = np.zeros(scene.marks.size, np.float32)
 
     def odds(self, color_odds: Floats) -> Floats:
         raise NotImplementedError
 
+    def preference(self, color_odds: Floats) -> Floats:
+        """All that speaks for each pixel being the object, in a cut."""
+        odds = self.color_weight * color_odds + self.odds(color_odds)
+        # A click is made where the odds are wrong, however sure, so near it they give way.
+        is_disputed = odds * self._clicked < 0
+        odds *= 1 - np.abs(self._clicked) * is_disputed
+        self._last_preference = odds + SETTINGS.click_pull * self._clicked
+        return self._last_preference
+
+    def likeliest(self) -> Mask:
+        """What a cut finds if it is told that half of the open pixels are object."""
+        is_open = self.scene.marks != BACKGROUND
+        if not is_open.any():
+            return is_open
+        return self.scene.cut(self._last_preference - np.median(self._last_preference[is_open]))
+
+    def heed_clicks(self) -> None:
+        """A click should win the area around it, not only its own pixel."""
+        reach = SETTINGS.click_reach * max(self.scene.shape)
+        on, off = (
+            np.exp(-self.scene.steps_from(self.scene.dots(kind)) / reach)
+            for kind in (OBJECT, BACKGROUND)
+        )
+        self._clicked = on - off
+
     def confidence(self, found: Mask, color_odds: Floats) -> float:
         """The IoU to expect of this result."""
-        return 0.5 * found.any()
+        if not found.any():
+            return 0
+        return float(fitted("confidence").probability(self.signs(found, color_odds))[0])
+
+    def signs(self, found: Mask, color_odds: Floats) -> Features:
+        return signs_of_success(self.scene, self.kind, found, color_odds, self._last_preference)
 
     def keep_pieces(self, found: Mask, color_odds: Floats) -> Mask:
         return self.scene.tidy(found, color_odds, self.least_piece)
@@ -62,12 +100,14 @@ class Prior:
 class FittedPrior(Prior):
     """A prior that a fitted model sharpens. The models know photos, not volumes."""
 
-    model: ClassVar[str]
     judge: Callable[[Features], Floats] | None = None  # stands in for a model that is being fitted
 
     def __init__(self, scene: Scene) -> None:
         super().__init__(scene)
         self.is_judged = len(scene.shape) == 2 and scene.has(UNKNOWN)
+        if self.is_judged:
+            self.color_weight = SETTINGS.judged_color_weight
+            self.is_final = True  # another cut would know less than the model did
 
     def features(self, evidence: Evidence) -> Features:
         raise NotImplementedError
@@ -76,7 +116,7 @@ class FittedPrior(Prior):
         odds = np.zeros_like(color_odds)
         if self.is_judged:
             evidence, features = self._evidence
-            judge = self.judge or fitted(self.model).log_odds
+            judge = self.judge or fitted(self.kind).log_odds
             verdict = judge(evidence.from_colors(color_odds) | features)
             odds[evidence.free] = SETTINGS.evidence_weight * verdict
         return odds
@@ -90,10 +130,10 @@ class FittedPrior(Prior):
 class BoxPrior(FittedPrior):
     """The object lies within an outline, and is what looks least like the outside."""
 
-    rounds = 5  # a box gives a poorer start than strokes do
+    rounds = 4  # a box gives a poorer start than strokes do
     least_piece = 0.3
     samples_background = False
-    model = "box"
+    kind = "box"
 
     def __init__(self, scene: Scene) -> None:
         super().__init__(scene)
@@ -108,14 +148,14 @@ class BoxPrior(FittedPrior):
         return evidence.from_box()
 
     def odds(self, color_odds: Floats) -> Floats:
-        return self._pull + self.judged_odds(color_odds)
+        return self._pull + self.judged_odds(color_odds) + SETTINGS.box_bias * self.is_judged
 
 
 class StrokesPrior(FittedPrior):
     """Strokes lie on both sides, and a pixel goes with those that it is nearer to."""
 
     least_piece = np.inf
-    model = "strokes"
+    kind = "strokes"
 
     def __init__(self, scene: Scene) -> None:
         super().__init__(scene)
@@ -137,10 +177,30 @@ class TrimapPrior(StrokesPrior):
     least_piece = 0
 
 
+class ClicksPrior(FittedPrior):
+    """The object is what goes with the clicks on it, rather than with the picture's edge."""
+
+    least_piece = np.inf
+    kind = "clicks"
+
+    def __init__(self, scene: Scene) -> None:
+        super().__init__(scene)
+        away = np.minimum(scene.distances(RIM), scene.distances(BACKGROUND))
+        nearness = np.log((away + 1) / (scene.distances(OBJECT) + 1))
+        self.start = Start((nearness > 0) | scene.marked(OBJECT), nearness < -0.5)
+
+    def features(self, evidence: Evidence) -> Features:
+        return evidence.from_clicks()
+
+    def odds(self, color_odds: Floats) -> Floats:
+        return self.judged_odds(color_odds)
+
+
 class BorderPrior(Prior):
     """The border is background, except where a side shows what the two beside it do not."""
 
     least_piece = 0.005
+    kind = "border"
 
     def __init__(self, scene: Scene) -> None:
         super().__init__(scene)
@@ -173,12 +233,21 @@ class BorderPrior(Prior):
 
 def prior_for(marks: ObjectMarks, scene: Scene) -> Prior:
     """The scene has the marks that are left at the working size, where thin ones can merge."""
+    prior = _kind_for(marks, scene)(scene)
+    if len(marks.clicks_on) or len(marks.clicks_off):
+        prior.heed_clicks()
+    return prior
+
+
+def _kind_for(marks: ObjectMarks, scene: Scene) -> type[Prior]:
     has_both_sides = marks.has_object and marks.has_background
     is_photo = len(scene.shape) == 2
     # A trimap with no sure object is only an outline, as a box is.
     is_outline = marks.is_boxed or (marks.is_trimap and not marks.has_object)
     if is_outline and scene.has(BACKGROUND) and (is_photo or not has_both_sides):
-        return BoxPrior(scene)
+        return BoxPrior
+    if is_photo and marks.paint is None and scene.has(OBJECT):
+        return ClicksPrior
     if has_both_sides and (scene.has(OBJECT) or scene.has(BACKGROUND)):
-        return TrimapPrior(scene) if marks.is_trimap else StrokesPrior(scene)
-    return BorderPrior(scene)
+        return TrimapPrior if marks.is_trimap else StrokesPrior
+    return BorderPrior

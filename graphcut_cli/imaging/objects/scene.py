@@ -21,9 +21,11 @@ class Settings:
     edge_floor: float = 0.1  # and the share of it that is left across the sharpest contrast
     hole_share: float = 0.02  # smaller holes in an object are filled,
     hole_odds: float = -3  # unless their colour is this sure to be background
+    dot_size: int = 4  # the most pixels that clicks side by side cover
 
 
 SETTINGS = Settings()
+RIM = np.uint8(4)  # the picture's edge, which stands in for marks on the background
 _MARK_PREFERENCE = np.array([0, HARD, -HARD, 0], np.float32)
 
 
@@ -65,16 +67,30 @@ class Scene:
         self.terms = quadratic_terms(self.colors)
         self.cells = Grid(np.ones(self.shape, bool))
         contrasts = self.cells.contrasts(self.colors)
+        self.typical_contrast = typical_contrast(contrasts)
         self._lengths = np.sqrt(np.abs(contrasts) + 0.01)
         self._cut = GridCut(
             self.cells,
-            edge_weights(self.cells, contrasts, typical_contrast(contrasts), SETTINGS.smoothness),
+            edge_weights(self.cells, contrasts, self.typical_contrast, SETTINGS.smoothness),
         )
         self._distances: dict[int, Floats] = {}
         self._unlikeness: dict[int, Floats] = {}
 
     def has(self, kind: np.uint8) -> bool:
-        return bool((self.marks == kind).any())
+        return bool(self.marked(kind).any())
+
+    def marked(self, kind: np.uint8) -> Mask:
+        if kind != RIM:
+            return self.marks == kind
+        rim = np.ones(self.shape, bool)
+        rim[..., 1:-1, 1:-1] = False
+        return rim.ravel()
+
+    def dots(self, kind: np.uint8) -> Mask:
+        """The marks that stand alone, as clicks do."""
+        marked = self.marked(kind)
+        piece = self.cells.pieces(marked)
+        return marked & (np.bincount(piece) <= SETTINGS.dot_size).take(piece)
 
     def model(self, chosen: Mask, emphasis: Mask | None = None) -> Mixture:
         """The colours of the chosen pixels, or of all if none is. `emphasis` counts more."""
@@ -89,7 +105,7 @@ class Scene:
     def distances(self, kind: np.uint8) -> Floats:
         """How much change of colour lies between each pixel and this kind of mark."""
         if kind not in self._distances:
-            self._distances[int(kind)] = self.cells.distances(self._lengths, self.marks == kind)
+            self._distances[int(kind)] = self.cells.distances(self._lengths, self.marked(kind))
         return self._distances[int(kind)]
 
     def steps_from(self, seeds: Mask) -> Floats:
@@ -103,7 +119,7 @@ class Scene:
     def unlikeness(self, kind: np.uint8) -> Floats:
         """How much rarer, in log density, each pixel's colour is than usual under these marks."""
         if kind not in self._unlikeness:
-            marked = self.marks == kind
+            marked = self.marked(kind)
             density = self.model(marked).log_density(self.terms)
             self._unlikeness[int(kind)] = (
                 np.median(spread_sample(density[marked] if marked.any() else density)) - density
