@@ -85,3 +85,14 @@ def depths(mask: Mask) -> Array:
         depth += ~outside
         outside = grow(outside)
     return depth[1:-1, 1:-1]
+
+
+def is_drawing(pixels: Bytes) -> bool:
+    """Whether a few flat colours make up the picture, as in a logo, text or a blank frame."""
+    flat = pixels.reshape(-1, pixels.shape[-1])
+    colors = flat[scattered(4000, len(flat))].astype(int) @ 256 ** np.arange(flat.shape[1])
+    backdrop, *others = np.sort(np.unique(colors, return_counts=True)[1])[::-1].tolist()
+    # A small photo on a plain backdrop is no drawing, so the commonest colour does not count.
+    return bool(
+        sum(others[:8]) >= 0.6 * sum(others) and backdrop + sum(others[:8]) > 0.9 * len(colors)
+    )

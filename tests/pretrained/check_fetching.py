@@ -86,7 +86,9 @@ def test_a_folder_needs_no_connection_and_mends_itself(hub):
     hub.is_up = False
     first = result_of(hub.start(*CUT, "--models", "models"))
     [prepared] = Path("models").glob("sam_encoder*.onnx")
-    os.truncate(prepared, 5000)
+    with prepared.open("r+b") as file:
+        file.seek(4 << 20)
+        file.write(bytes(1 << 20))
     assert result_of(hub.start(*CUT, "--models", "models")) == first
     prepared.unlink()
     os.truncate("models/sam2.1-hiera-tiny/model.safetensors", 5000)

@@ -117,3 +117,24 @@ def test_a_forked_process_can_use_them_after_its_parent():
     area = area_in(box := (65, 10, 490, 398))
     with multiprocessing.get_context("fork").Pool(1) as pool:
         assert pool.apply_async(area_in, [box]).get(timeout=120) == area
+
+
+def test_avoid_removes_the_whole_thing_under_it():
+    pixels, wanted = np.full((400, 780, 3), 250, np.uint8), np.zeros((400, 780), bool)
+    for left in (60, 310, 560):
+        pixels[90:320, left : left + 160] = pixels_of(PHOTO)[160:390, 440:]
+        wanted[90:320, left : left + 160] = left != 310
+    cut = gc.cut_out(pixels, box=(50, 80, 730, 330), avoid=(390, 200), pretrained=True)
+    assert overlap(cut.mask(), wanted) > 0.95
+
+
+def test_a_portrait_keeps_its_head():
+    head = np.isin(pixels_of(ROOT / "tests/quality/truth/astronaut.png"), [7, 8])
+    assert gc.cut_out(ROOT / "images/astronaut.jpg", pretrained=True).mask()[head].mean() > 0.93
+
+
+def test_lettering_and_blank_frames_are_cut_by_colour():
+    logo = PIL.Image.new("L", (640, 300), 255)
+    assert gc.cut_out(logo, pretrained=True).confidence == [0]
+    PIL.ImageDraw.Draw(logo).text((60, 60), "Logo 8", 20, font_size=160)
+    assert overlap(gc.cut_out(logo, pretrained=True).mask(), np.asarray(logo) < 138) > 0.9

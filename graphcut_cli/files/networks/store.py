@@ -2,6 +2,7 @@
 
 import os
 import sys
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import cache, partial
@@ -17,6 +18,7 @@ from graphcut_cli.imaging.networks.running import SAM_SIDE, Networks
 
 VERSION = 1  # of the prepared files: raise it with any change to a forward pass
 PASSES = {"dino": DINO, "sam_encoder": SAM, "sam_decoder": SAM}
+_CHECKSUM = ".crc32"
 _EXTRA = ("onnxruntime", "onnx", "safetensors", "huggingface_hub", "filelock")
 
 
@@ -29,11 +31,12 @@ def cache_folder() -> Path:
 def download(folder: str | None) -> Path:
     """Fetch and prepare the networks. A folder also gets the weights, to prepare them again."""
     _require_extra()
-    if folder is None:
-        return prepare(None)
-    with _locked(Path(folder)):
-        for published in (DINO, SAM):
-            fetched_weights(published, Path(folder))
+    if folder is not None:
+        with _locked(Path(folder)):
+            for published in (DINO, SAM):
+                fetched_weights(published, Path(folder))
+    for name in PASSES:
+        _intact_pass(folder, name)
     return prepare(folder)
 
 
@@ -42,8 +45,8 @@ def prepare(models: str | None) -> Path:
     _require_extra()
     place = cache_folder() if models is None else Path(models)
     if models is not None and not _is_prepared(place):
-        if not place.is_dir():
-            raise InputError(f"{place} is no folder. Make it with: graphcut download {place}")
+        if not (place / SAM.name).is_dir():
+            raise InputError(f"{place} has no networks. Fetch them with: graphcut download {place}")
         if not os.access(place, os.W_OK):
             place = cache_folder()
     if _is_prepared(place):
@@ -69,31 +72,30 @@ def _open_in_process(process: int, models: str | None, threads: int) -> Networks
 
 def _open_session(models: str | None, threads: int, name: str) -> Any:
     import onnxruntime
-    from onnxruntime.capi import onnxruntime_pybind11_state as errors
 
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads, options.log_severity_level = threads, 4
     # Between two passes our own code runs, and waiting threads would slow it.
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-    open_file = partial(onnxruntime.InferenceSession, providers=["CPUExecutionProvider"])
+    path = _intact_pass(models, name)
+    return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
+
+
+def _intact_pass(models: str | None, name: str) -> Path:
+    """A damaged file may still load, and give wrong masks. As a cache, it is made again."""
     path = _path(prepare(models), name)
+    with suppress(OSError):
+        if path.with_suffix(_CHECKSUM).read_bytes() == _checksum(path.read_bytes()):
+            return path
     try:
-        return open_file(path, options)
-    except (
-        errors.InvalidProtobuf,
-        errors.InvalidGraph,
-        errors.InvalidArgument,
-        errors.Fail,
-    ) as error:
-        if "alloc" in str(error):
-            raise MemoryError from error
-    # It was damaged, as by a power cut, and is only a cache.
-    try:
-        with suppress(FileNotFoundError):
-            path.unlink()
+        path.unlink(missing_ok=True)
     except OSError as error:
         raise InputError(f"{path} is damaged. Delete it, and it is prepared again.") from error
-    return open_file(_path(prepare(models), name), options)
+    return _path(prepare(models), name)
+
+
+def _checksum(model: bytes) -> bytes:
+    return b"%08x\n" % zlib.crc32(model)
 
 
 def _require_extra() -> None:
@@ -144,5 +146,7 @@ def _write_pass(name: str, weights: Path, path: Path) -> None:
         "sam_decoder": partial(sam_decoder, side=SAM_SIDE),
     }
     model = passes[name](load_file(weights))  # type: ignore[operator]
-    with Transaction() as transaction, transaction.open(str(path)) as file:
-        file.write(model)
+    with Transaction() as transaction:
+        for place, content in [(path.with_suffix(_CHECKSUM), _checksum(model)), (path, model)]:
+            with transaction.open(str(place)) as file:
+                file.write(content)

@@ -6,6 +6,7 @@ import numpy as np
 
 from graphcut_cli.core.arrays import Bytes, Mask
 from graphcut_cli.core.grid import edge_count
+from graphcut_cli.imaging.filters import is_drawing
 from graphcut_cli.imaging.image import Image
 from graphcut_cli.imaging.objects.energy import Energy
 from graphcut_cli.imaging.objects.estimate import estimate
@@ -33,6 +34,8 @@ def cut_objects(
 
     With a `sight` of the image, the pretrained networks give the odds.
     """
+    if sight is not None and is_drawing(image.appearance):
+        sight = None  # colour alone cuts it exactly, where the networks drop letters and fill holes
     labels, value, confidences = np.zeros(image.shape, np.int32), 0.0, []
     closed = None if image.valid is None else ~image.valid
     for number in range(1, marks.object_count + 1):

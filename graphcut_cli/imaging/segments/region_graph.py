@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from graphcut_cli.core.arrays import Bytes, Floats, Mask
+from graphcut_cli.core.arrays import Floats, Mask
 from graphcut_cli.core.graph import Graph, renumber_kept
+from graphcut_cli.imaging.filters import is_drawing
 from graphcut_cli.imaging.image import Image
 from graphcut_cli.imaging.regions.meaning import Meaning
 from graphcut_cli.imaging.regions.pair_features import boundary_paths
@@ -31,7 +32,6 @@ class Settings:
     # The default threshold of HCS, and where ncut stops. Both are fitted on BSDS500 train.
     edge_affinity: float = 0.4
     limits: Limits = Limits(normalized=0.1, average=0.4)  # noqa: RUF009
-    drawing_share: float = 0.8  # of the pixels, that are just like the one below them
     max_regions: int = 1500  # all pairs are compared, so more would take gigabytes
 
 
@@ -62,7 +62,7 @@ def region_graph(image: Image, least_nodes: int, sight: "Sight | None") -> Image
     same = same[shown][:, shown].astype(float) / (1 + len(coarser))
     affinity = same[tail, head]
     subject = None
-    if meaning is not None and not _is_drawing(levels[0]):
+    if meaning is not None and not is_drawing(image.appearance):
         # Patches are coarse, so a region takes the mean chance of those that share its segment.
         pooling = same**settings.sharpness * area
         _, traits = meaning.of_regions(regions, region_map.shape)
@@ -86,12 +86,6 @@ def _meaning(sight: "Sight") -> Meaning:
 
     patches = sight.networks.patches(sight.pixels, condensing.SETTINGS.patches)
     return condensing.meaning_of(patches, condensing.fitted_axes())
-
-
-def _is_drawing(pixels: Bytes) -> bool:
-    """The network knows the subjects of photos: it would drop letters, and fill a ring."""
-    is_flat = (pixels[1:] == pixels[:-1]).all(axis=2)
-    return np.count_nonzero(is_flat) >= SETTINGS.drawing_share * is_flat.size
 
 
 def _carried_over(coarse: Judgement, fine: Judgement) -> Floats:

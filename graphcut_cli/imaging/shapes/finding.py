@@ -2,23 +2,26 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
-from graphcut_cli.core.arrays import Floats
+from graphcut_cli.core.arrays import Floats, Mask
 from graphcut_cli.imaging.model import fitted
 from graphcut_cli.imaging.networks.running import SAM_SIDE, Answer, Prompt
 from graphcut_cli.imaging.objects.marks import Box
+from graphcut_cli.imaging.shapes.amending import amended, completed
 from graphcut_cli.imaging.shapes.fields import Field, around, relative
-from graphcut_cli.imaging.shapes.hints import Hints, Question
-from graphcut_cli.imaging.shapes.judging import Candidates, mask_features
+from graphcut_cli.imaging.shapes.hints import Hints, Question, SubjectHints
+from graphcut_cli.imaging.shapes.judging import Candidates, mask_features, rim_shares
 from graphcut_cli.imaging.shapes.sight import Sight
 
 
 @dataclass(frozen=True)
 class Settings:
     sureness: float = 10  # the most that one mask's logits count
+    backdrop_rim: float = 0.75  # a mask on more of the image's edge is the backdrop
     choosiness: float = 30  # a mask weighs exp(this times its judged IoU)
     second_look: float = (
         0.6  # a closer window is taken if its side is under this share of the first
@@ -43,8 +46,14 @@ def judged_overlaps(sight: Sight, hints: Hints, candidates: Candidates) -> Float
 def find_shape(sight: Sight, hints: Hints, judge: Judge = judged_overlaps) -> Shape:
     """`judge` stands in for the fitted models, while those are being fitted."""
     first = _look(sight, hints, sight.window_for(hints.extent()), None, judge)
-    if not hints.looks_twice:
-        return first
+    shape = _look_again(sight, first, judge) if hints.looks_twice else first
+    ask = partial(_ask, sight, shape.odds.window, hint=None)
+    odds = completed(shape.odds, ask) if isinstance(hints, SubjectHints) else shape.odds
+    return shape._replace(odds=amended(odds, hints, ask))
+
+
+def _look_again(sight: Sight, first: Shape, judge: Judge) -> Shape:
+    hints = first.hints
     found = around(first.odds.extent(first.odds.values > 0), hints.on)
     closer = sight.window_for(found)
     is_closer = closer.longer_side <= SETTINGS.second_look * first.odds.window.longer_side
@@ -72,10 +81,24 @@ def _look(sight: Sight, hints: Hints, window: Box, earlier: Field | None, judge:
         is_second=earlier is not None,
     )
     overlaps = judge(sight, hints, candidates)
+    if hints.box is None:
+        overlaps = overlaps * np.where(_is_backdrop(candidates, sight.whole), 0.1, 1)
     weights = np.exp(SETTINGS.choosiness * (overlaps - overlaps.max()))
     weights /= weights.sum()
     odds = np.tensordot(weights, candidates.logits, 1)
     return Shape(Field(window, odds, -SETTINGS.sureness), float(weights @ overlaps), hints)
+
+
+def _is_backdrop(candidates: Candidates, whole: Box) -> Mask:
+    """Between marks that lie far apart, SAM is apt to choose what lies behind them all."""
+    rims = np.array(
+        [
+            Field(candidates.window, each > 0, 0).over(whole, (32, 32)) > 0.5
+            for each in candidates.logits
+        ]
+    )
+    # One step in, as SAM often leaves out the very edge.
+    return rim_shares(rims[:, 1:-1, 1:-1]) > SETTINGS.backdrop_rim
 
 
 def _ask(sight: Sight, window: Box, question: Question, hint: Floats | None) -> Answer:

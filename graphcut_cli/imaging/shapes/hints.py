@@ -18,6 +18,7 @@ NO_POINTS = np.zeros((0, 2))
 class Settings:
     slack: float = 0.045  # of a box's side, that people leave around the object
     stroke_points: int = 5  # of each kind; more confuse SAM
+    separate_clicks: int = 12
     levels: tuple[float, ...] = (0.3, 0.65)  # of the subject's chances, whose pieces are prompted
     least_level: float = 0.1
     least_piece: float = 0.15  # of the largest one
@@ -91,6 +92,8 @@ class ClickHints(Hints):
 
     def questions(self, earlier: Field | None) -> list[list[Question]]:
         questions = [[Question(self.on, self.off)]]
+        if 1 < len(self.on) <= SETTINGS.separate_clicks:  # they may be on separate things
+            questions.append([Question(point, self.off) for point in self.on[:, None]])
         boxes = [] if earlier is None else [earlier.extent(earlier.values > 0)]
         clicked = around(self.on)
         for piece in _pieces(self.guide.values > 0.5):

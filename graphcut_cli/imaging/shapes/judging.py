@@ -35,7 +35,6 @@ def mask_features(
     outlines = (masks[:, 1:] != masks[:, :-1]).sum((1, 2)) + (
         masks[..., 1:] != masks[..., :-1]
     ).sum((1, 2))
-    rims = [masks[:, 0], masks[:, -1], masks[..., 0], masks[..., -1]]
     features = {
         "expected": candidates.expected,
         "expected_lead": candidates.expected - candidates.expected.max(),
@@ -46,7 +45,7 @@ def mask_features(
         "area": np.log(areas / cells.shape[1] * window.area / whole.area),
         "relative_area": np.log(areas / np.median(areas)),
         "raggedness": np.log((outlines + 1) / np.sqrt(areas)),
-        "rim_share": np.hstack(rims).mean(axis=1),
+        "rim_share": rim_shares(masks),
         "consensus": overlaps @ candidates.expected**2 / (candidates.expected**2).sum(),
         "unanimity": np.full(len(masks), overlaps.mean()),
         **_agreement("guide", cells, hints.guide.over(window, grid)),
@@ -60,6 +59,10 @@ def mask_features(
         features |= _likeness(logits, window, whole, patches)
         features["centrality"] = _centrality(masks, hints.on, window)
     return features
+
+
+def rim_shares(masks: Mask) -> Floats:
+    return np.hstack([masks[:, 0], masks[:, -1], masks[..., 0], masks[..., -1]]).mean(axis=1)
 
 
 def _overlaps(cells: Floats, others: Floats) -> Floats:
