@@ -24,7 +24,9 @@ OTHERS = {
 # Set from a thread that ends, as threadpoolctl lets no other change a living thread's limit.
 THREE_THREADS = """
 import scipy.linalg, threading, threadpoolctl
-threading.Thread(target=threadpoolctl.threadpool_limits, args=[3]).start()
+setter = threading.Thread(target=threadpoolctl.threadpool_limits, args=[3])
+setter.start()
+setter.join()  # listing the loaded libraries while another one loads can deadlock
 """
 
 
