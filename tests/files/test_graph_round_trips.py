@@ -33,6 +33,12 @@ def by_igraph(kind):
     return lambda graph, path: as_igraph(graph).write(path, format=kind)
 
 
+def igraph_pajek(graph, path):
+    converted = as_igraph(graph)
+    converted.vs["id"] = converted.vs["name"]  # before 1.0, igraph writes only this as the label
+    converted.write_pajek(path)
+
+
 def edge_frame(graph):
     return nx.to_pandas_edgelist(graph)
 
@@ -79,7 +85,7 @@ WRITERS = {
     "igraph graphml": Writer(by_igraph("graphml")),
     "igraph graphmlz": Writer(by_igraph("graphmlz"), ".graphmlz"),
     "igraph gml": Writer(by_igraph("gml")),
-    "igraph pajek": Writer(by_igraph("pajek")),
+    "igraph pajek": Writer(igraph_pajek),
     "igraph ncol": Writer(by_igraph("ncol"), **WORDS),
     "igraph lgl": Writer(by_igraph("lgl"), ".lgl", **WORDS),
     "igraph edgelist": Writer(by_igraph("edgelist"), has_weights=False, first_number=0, **EDGES),

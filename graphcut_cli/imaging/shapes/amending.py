@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from graphcut_cli.core.arrays import Array, Floats, Mask
-from graphcut_cli.imaging.filters import depths
+from graphcut_cli.core.grid import Grid
+from graphcut_cli.imaging.filters import depths, grow
 from graphcut_cli.imaging.networks.running import Answer
 from graphcut_cli.imaging.shapes.fields import Field, cells_at, spread
 from graphcut_cli.imaging.shapes.hints import Hints, Question
@@ -38,10 +39,13 @@ def amended(odds: Field, hints: Hints, ask: Callable[[Question], Answer]) -> Fie
                 continue
             amendments += 1
             most = (values > 0).sum() * (SETTINGS.most_added if sign > 0 else SETTINGS.most_removed)
+            answers = ask(Question(point)), ask(Question(point, opposed[:3]))
+            offered = [each for answer in answers for each in zip(*answer, strict=True)]
+            if sign < 0:  # a piece that stands apart is a thing, whatever SAM says
+                offered.append((_piece_at(cell, values), SETTINGS.least_expected))
             things = [
                 (expected, logits)
-                for question in (Question(point), Question(point, opposed[:3]))
-                for logits, expected in zip(*ask(question), strict=True)
+                for logits, expected in offered
                 if expected >= SETTINGS.least_expected
                 and not (logits[spared] > 0).any()
                 and ((logits > 0) & is_wrong).sum() <= most
@@ -50,6 +54,13 @@ def amended(odds: Field, hints: Hints, ask: Callable[[Question], Answer]) -> Fie
             if things:
                 values = _with_thing(values, max(things, key=lambda each: each[0])[1], sign)
     return odds._replace(values=values)
+
+
+def _piece_at(cell: tuple[Array, Array], odds: Floats) -> Floats:
+    """The odds, as if only the connected piece at this cell were there."""
+    found = odds > 0
+    piece = Grid(np.ones_like(found)).pieces(found.ravel()).reshape(found.shape)
+    return np.where(grow(piece == piece[cell]), odds.max(), odds.min())
 
 
 def _is_well_inside(cell: tuple[Array, Array], thing: Mask) -> bool:
