@@ -198,3 +198,15 @@ def test_an_object_that_fills_the_frame_is_kept(graphcut):
     ).all()
     graphcut("ncut", path, "--mask", "m.png")
     assert pixels_of("m.png").all()
+
+
+@pytest.mark.parametrize("options", ["--point 5,5", "--box 2,2,9,9"])
+def test_a_mark_on_transparency_is_refused(graphcut, options):
+    pixels, inside = disc()
+    path = save("a.png", np.dstack([pixels, inside * np.uint8(255)]))
+    assert graphcut("mincut", path, *options.split()).is_refusal("transparent")
+
+
+def test_a_box_on_a_flat_image_invents_nothing(graphcut):
+    path = save("a.png", np.full((99, 99), 128, np.uint8))
+    assert not mask_from(graphcut, path, "--box", "5,5,50,50").any()

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from graphcut_cli.core.arrays import Shape
+from graphcut_cli.core.arrays import Mask, Shape
 from graphcut_cli.feedback import InputError, reason
 from graphcut_cli.files.images.arrays import axes_of
 from graphcut_cli.files.images.options import ImageOptions
@@ -51,6 +51,8 @@ def read_marked_image(
     points, avoided = (_read_points(each, image) for each in (sources.point, sources.avoid))
     if both := set(points) & set(avoided):
         raise InputError(f"{','.join(map(str, min(both)))} is given to both --point and --avoid.")
+    if image.valid is not None:
+        _check_on_valid_pixels(boxes, points, image.valid)
     marks = Marks(
         shape=image.shape,
         boxes=boxes,
@@ -77,6 +79,17 @@ def _read_points(places: Sequence[tuple[float, float]], image: Image) -> tuple[P
                 f"the point {x:g},{y:g} is outside the image, which is {width} x {height}."
             )
     return tuple(dict.fromkeys(Point(int(x), int(y)) for x, y in places))
+
+
+def _check_on_valid_pixels(boxes: Sequence[Box], points: Sequence[Point], valid: Mask) -> None:
+    """The object cannot be there, so such a mark could not hold."""
+    lost = [("point", point) for point in points if not valid[point.y, point.x]]
+    empty = [("box", box) for box in boxes if not valid[..., *box.slices].any()]
+    for kind, place in [*lost, *empty]:
+        raise InputError(
+            f"the {kind} {','.join(map(str, place))} is where the image is transparent or has no "
+            "data. Move it on to the object."
+        )
 
 
 def read_box(source: Corners | str, shape: Shape) -> Box:

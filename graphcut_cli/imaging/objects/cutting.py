@@ -59,7 +59,7 @@ def cut_objects(
 
 def _cut_object(pixels: Bytes, marks: ObjectMarks, exact: bool, sight: "Sight | None") -> Cut:
     mask = np.zeros(marks.pixels.shape, bool)
-    if marks.pixels.min() == BACKGROUND:
+    if marks.pixels.min() == BACKGROUND or (not marks.has_object and _is_flat(pixels)):
         return Cut(mask, 0, 0)
     prior: Prior
     if sight is None:
@@ -77,10 +77,15 @@ def _cut_object(pixels: Bytes, marks: ObjectMarks, exact: bool, sight: "Sight | 
         found = (found | (rung.marks == OBJECT)) & (rung.marks != BACKGROUND)
         energy.minimise(*rung, found, everywhere=exact)
     confidence = prior.confidence(first.found.ravel(), first.color_odds) if found.any() else 0
-    if marks.box and not found.any() and (pixels != pixels[(0,) * mask.ndim]).any():
+    if marks.box and not found.any():
         found = _best_guess(prior, first.found, rungs[-1].marks)
     mask[ladder.window] = found
     return Cut(mask, energy.value(*rungs[-1], found), float(confidence))
+
+
+def _is_flat(pixels: Bytes) -> bool:
+    color = pixels[(0,) * (pixels.ndim - 1)]
+    return all((row == color).all() for row in pixels)  # a photo stops this at once
 
 
 def _best_guess(prior: Prior, estimated: Mask, marks: Bytes) -> Mask:
