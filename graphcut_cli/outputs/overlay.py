@@ -4,7 +4,7 @@ import numpy as np
 import PIL.Image
 
 from graphcut_cli.core.arrays import Array, Bytes, Ints
-from graphcut_cli.imaging.filters import borders, grow
+from graphcut_cli.imaging.filters import borders, depths, grow
 from graphcut_cli.imaging.image import Image
 from graphcut_cli.imaging.resampling import resize_labels, shape_with_area
 from graphcut_cli.outputs.palette import part_colors
@@ -50,10 +50,7 @@ def _innermost_points(labels: Ints) -> dict[int, tuple[float, float]]:
     small = resize_labels(labels, shape_with_area(labels.shape, 20_000))
     near_edge = borders(small)
     near_edge[[0, -1]] = near_edge[:, [0, -1]] = True
-    depth = np.zeros(small.shape, int)
-    while not near_edge.all():
-        depth += ~near_edge
-        near_edge = grow(near_edge)
+    depth = depths(~near_edge)
     points = {}
     for part in range(1, min(int(small.max()), MAX_NUMBERED) + 1):
         inside = np.where(small == part, depth, -1)

@@ -66,11 +66,8 @@ class ShapePrior(Prior):
 
 
 def shape_prior(sight: Sight, marks: ObjectMarks) -> tuple[Ladder, ShapePrior]:
-    return cut_for(find_shape(sight, hints_for(sight, marks)), sight, marks)
-
-
-def cut_for(shape: Shape, sight: Sight, marks: ObjectMarks) -> tuple[Ladder, ShapePrior]:
-    """Prepare to cut only where the object can be."""
+    """Ask the networks, and prepare to cut only where the object can be."""
+    shape = find_shape(sight, hints_for(sight, marks))
     odds = shape.odds
     possible = odds.extent(odds.values >= min(SETTINGS.possible, odds.values.max()))
     window = around(possible, extent_of(marks.pixels == OBJECT)) or sight.whole
