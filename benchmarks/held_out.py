@@ -37,7 +37,7 @@ def trials(name: str, pretrained: bool, example: Example) -> list[Trial]:
 
     def attempt(job: str, **marks: object) -> np.ndarray:
         objects = cut_objects(
-            image, Marks(shape=image.shape, **marks), sight=networks.sight_of(image, 1)
+            image, Marks.typed(image.shape, **marks), sight=networks.sight_of(image, 1)
         )
         mask = objects.labels > 0
         found.append(Trial(job, name, example.overlap(mask), *objects.details["confidence"]))

@@ -43,7 +43,7 @@ def volume(rng: np.random.Generator) -> tuple[Example, Marks]:
     choices = [
         Marks(shape=shape),
         Marks(shape=shape, painted=painted),
-        Marks(shape=shape, boxes=(Box(*box_around(ball.any(axis=0), 0.1)),)),
+        Marks.typed(shape, boxes=(Box(*box_around(ball.any(axis=0), 0.1)),)),
     ]
     return Example(Path("drawn"), pixels[..., None], as_truth(ball)), choices[rng.integers(3)]
 

@@ -47,7 +47,7 @@ class Trial(NamedTuple):
 
 def with_box(example: Example, rng: np.random.Generator) -> Marks:
     margins = rng.uniform(0.5, 1.5, 4) * rng.choice(MARGINS)
-    return Marks(shape=example.truth.shape, boxes=(Box(*box_around(example.mask, margins)),))
+    return Marks.typed(example.truth.shape, boxes=(Box(*box_around(example.mask, margins)),))
 
 
 def with_strokes(example: Example, rng: np.random.Generator) -> Marks:
@@ -65,9 +65,8 @@ def corrected(marks: Marks, example: Example, found: Mask, rng: np.random.Genera
     coarse = example._replace(truth=example.truth[::3, ::3])
     point, is_on = next_click(coarse, found[::3, ::3], rng)
     point = point._replace(x=3 * point.x, y=3 * point.y)
-    if is_on:
-        return replace(marks, points=(*marks.points, point))
-    return replace(marks, avoided=(*marks.avoided, point))
+    sketch, side = marks.sketch(1), "points" if is_on else "avoided"
+    return replace(marks, sketches=(replace(sketch, **{side: (*getattr(sketch, side), point)}),))
 
 
 MARKINGS = {"box": with_box, "strokes": with_strokes, "clicks": with_click}

@@ -63,7 +63,7 @@ class Recorder:
             return (features["expected"] + features["on_share"] - features["off_share"]) / 2
 
         shape = photo.example.mask.shape
-        hints = hints_for(sight, Marks(shape=shape, **marks).of_object(1))
+        hints = hints_for(sight, Marks.typed(shape, **marks).of_object(1))
         return find_shape(sight, hints, judge).odds.over(sight.whole, shape) > 0
 
     def refit(self, rng: np.random.Generator) -> None:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from graphcut_cli.core.arrays import Ints
 from graphcut_cli.core.partition import Details
 from graphcut_cli.imaging.image import Image
+from graphcut_cli.imaging.objects.marks import Identity
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -24,3 +25,5 @@ class Segmentation:
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Objects(Segmentation):
     """A segmentation that was cut on the pixels themselves. Part 0 is the background."""
+
+    identities: tuple[Identity, ...] = ()  # of parts 1, 2, ..., as far as they have one

@@ -34,7 +34,7 @@ def painted(*labels):
     ],
 )
 def test_the_marks_choose_the_prior(marks, prior):
-    own = Marks(shape=INSIDE.shape, **marks).of_object(1)
+    own = Marks.typed(INSIDE.shape, **marks).of_object(1)
     assert type(priors.prior_for(own, Scene(read_image(PIXELS).picture, own.pixels))) is prior
 
 
@@ -42,6 +42,6 @@ def test_each_object_gets_its_own_label():
     strokes = np.hstack([painted(1, 2), np.where(painted(1), 3, 0).astype(np.uint8)])
     image = read_image(np.hstack([PIXELS, PIXELS]))
     for given in ({"boxes": (BOX, Box(90, 5, 135, 50))}, {"painted": strokes}):
-        labels = cut_objects(image, Marks(shape=image.shape, **given)).labels
+        labels = cut_objects(image, Marks.typed(image.shape, **given)).labels
         assert overlap(labels == 1, np.hstack([INSIDE, INSIDE & False])) > 0.98
         assert overlap(labels == 2, np.hstack([INSIDE & False, INSIDE])) > 0.98

@@ -17,7 +17,7 @@ from graphcut_cli.files.images.reader import AS_SAVED, ImageSource, read_image, 
 from graphcut_cli.files.marks.layers import scribble_labels, trimap_labels
 from graphcut_cli.files.marks.sources import Corners, MarkSources, parse_box
 from graphcut_cli.imaging.image import Image
-from graphcut_cli.imaging.objects.marks import UNKNOWN, Box, Marks, Point
+from graphcut_cli.imaging.objects.marks import UNKNOWN, Box, Marks, Point, sketches_of
 
 _COMMENT_OR_HEADER = re.compile(
     r"(?im)^\s*(#.*|\W*(x0|x1|xmin|left)\W+(y0|y1|ymin|top)"
@@ -55,11 +55,9 @@ def read_marked_image(
         _check_on_valid_pixels(boxes, points, image.valid)
     marks = Marks(
         shape=image.shape,
-        boxes=boxes,
+        sketches=sketches_of(boxes, points, avoided),
         painted=painted,
         is_trimap="trimap" in layers,
-        points=points,
-        avoided=avoided,
     )
     if layers and not (boxes or points):
         _check_both_sides(marks, "scribbles" in layers)

@@ -1,11 +1,10 @@
 """From marks to objects at full size."""
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from graphcut_cli.core.arrays import Bytes, Mask
-from graphcut_cli.core.grid import edge_count
 from graphcut_cli.imaging.filters import is_drawing
 from graphcut_cli.imaging.image import Image
 from graphcut_cli.imaging.objects.energy import Energy
@@ -14,6 +13,7 @@ from graphcut_cli.imaging.objects.ladder import Ladder
 from graphcut_cli.imaging.objects.marks import BACKGROUND, OBJECT, Marks, ObjectMarks
 from graphcut_cli.imaging.objects.priors import Prior, prior_for
 from graphcut_cli.imaging.objects.scene import Scene
+from graphcut_cli.imaging.objects.settling import Cut, settled
 from graphcut_cli.imaging.resampling import resize_labels
 from graphcut_cli.imaging.segmentation import Objects
 
@@ -21,54 +21,33 @@ if TYPE_CHECKING:
     from graphcut_cli.imaging.shapes.sight import Sight
 
 
-class Cut(NamedTuple):
-    mask: Mask
-    energy: float
-    confidence: float
-
-
 def cut_objects(
     image: Image, marks: Marks, exact: bool = False, sight: "Sight | None" = None
 ) -> Objects:
-    """Cut each object in turn, from the pixels that no earlier one has taken.
-
-    With a `sight` of the image, the pretrained networks give the odds.
-    """
+    """Cut each object from its own marks. With a `sight`, the pretrained networks give the odds."""
     if sight is not None and is_drawing(image.appearance):
         sight = None  # colour alone cuts it exactly, where the networks drop letters and fill holes
-    labels, value, confidences = np.zeros(image.shape, np.int32), 0.0, []
-    closed = None if image.valid is None else ~image.valid
-    for number in range(1, marks.object_count + 1):
-        own = marks.of_object(number)
-        if closed is not None:
-            np.copyto(own.pixels, BACKGROUND, where=closed)
-        found, energy, confidence = _cut_object(image.appearance, own, exact, sight)
-        np.copyto(labels, number, where=found)
-        closed = found if closed is None else closed | found
-        value += energy
-        confidences.append(round(confidence, 3))
-    return Objects(
-        image=image,
-        labels=labels,
-        value=value,
-        details={"confidence": confidences},
-        node_count=labels.size,
-        edge_count=edge_count(labels.shape),
-    )
+    numbers = range(1, marks.object_count + 1)
+    cuts = [cut_object(image, marks.of_object(number), exact, sight) for number in numbers]
+    return settled(image, cuts, [marks.sketch(number).identity for number in numbers])
 
 
-def _cut_object(pixels: Bytes, marks: ObjectMarks, exact: bool, sight: "Sight | None") -> Cut:
-    mask = np.zeros(marks.pixels.shape, bool)
+def cut_object(image: Image, marks: ObjectMarks, exact: bool, sight: "Sight | None") -> Cut:
+    pixels = image.appearance
+    if image.valid is not None:
+        np.copyto(marks.pixels, BACKGROUND, where=~image.valid)
     if marks.pixels.min() == BACKGROUND or (not marks.has_object and _is_flat(pixels)):
-        return Cut(mask, 0, 0)
-    prior: Prior
+        return Cut.nothing(image.shape)
     if sight is None:
         ladder = Ladder.of(pixels, marks.pixels)
-        prior = prior_for(marks, Scene(*ladder.rungs[0]))
-    else:
-        from graphcut_cli.imaging.shapes.prior import shape_prior
+        return cut_with(ladder, prior_for(marks, Scene(*ladder.rungs[0])), exact, bool(marks.box))
+    from graphcut_cli.imaging.shapes.prior import shape_prior
 
-        ladder, prior = shape_prior(sight, marks)
+    return cut_with(*shape_prior(sight, marks), exact, bool(marks.box))
+
+
+def cut_with(ladder: Ladder, prior: Prior, exact: bool = False, insists: bool = False) -> Cut:
+    """Cut at the working size, and refine up to the full one. `insists` never finds nothing."""
     first, rungs = estimate(prior), ladder.rungs
     energy, found = Energy(first), first.found
     is_cut_again = exact or (len(rungs) == 1 and not prior.is_final)
@@ -77,10 +56,10 @@ def _cut_object(pixels: Bytes, marks: ObjectMarks, exact: bool, sight: "Sight | 
         found = (found | (rung.marks == OBJECT)) & (rung.marks != BACKGROUND)
         energy.minimise(*rung, found, everywhere=exact)
     confidence = prior.confidence(first.found.ravel(), first.color_odds) if found.any() else 0
-    if marks.box and not found.any():
+    if insists and not found.any():
         found = _best_guess(prior, first.found, rungs[-1].marks)
-    mask[ladder.window] = found
-    return Cut(mask, energy.value(*rungs[-1], found), float(confidence))
+    odds = prior.last_preference.reshape(prior.scene.shape)
+    return Cut(ladder.window, found, odds, energy.value(*rungs[-1], found), float(confidence))
 
 
 def _is_flat(pixels: Bytes) -> bool:

@@ -1,12 +1,13 @@
 """What the user has said about an image's objects, whatever file or array it came from."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from graphcut_cli.core.arrays import Bytes, Floats, Shape
+from graphcut_cli.core.arrays import Bytes, Floats, Mask, Shape
 
 UNKNOWN, OBJECT, BACKGROUND = np.uint8(0), np.uint8(1), np.uint8(2)
 
@@ -45,6 +46,32 @@ class Point(NamedTuple):
     y: int
 
 
+class Stroke(NamedTuple):
+    path: Floats  # x and y of each corner
+    width: float  # in pixels
+    is_on: bool  # the object, or off it
+
+
+class Identity(NamedTuple):
+    """What a marks file calls an object, which the outputs carry on."""
+
+    name: str | None = None  # of its class
+    category: int | None = None  # its class's number
+    id: int | None = None  # its own: COCO's annotation id, or labelme's group
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Sketch:
+    """One object's own marks."""
+
+    box: Box | None = None
+    rough: Mask | None = None  # over the box, which then lies in the image: about where it is
+    points: tuple[Point, ...] = ()
+    avoided: tuple[Point, ...] = ()
+    strokes: tuple[Stroke, ...] = ()
+    identity: Identity = field(default_factory=Identity)
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
 class ObjectMarks:
     """The marks as one object sees them: those of other objects are background."""
@@ -72,36 +99,49 @@ class Marks:
     """Objects are numbered from 1. With no marks at all there is one, to be found unaided."""
 
     shape: Shape
-    boxes: tuple[Box, ...] = ()  # around the first objects, in order
+    sketches: tuple[Sketch, ...] = ()  # of the first objects, in order
     painted: Bytes | None = None  # UNKNOWN, OBJECT, BACKGROUND, and from 3 on, further objects
     is_trimap: bool = False  # whether the paint covers all that is sure, rather than samples of it
-    points: tuple[Point, ...] = ()  # each on the object of the smallest box around it
-    avoided: tuple[Point, ...] = ()
+    is_complete: bool = False  # whether no sketch means no object, as in a data set
+
+    @classmethod
+    def typed(
+        cls,
+        shape: Shape,
+        boxes: Sequence[Box] = (),
+        points: Sequence[Point] = (),
+        avoided: Sequence[Point] = (),
+        **others: Any,
+    ) -> "Marks":
+        """From boxes and clicks that do not say which object they belong to."""
+        return cls(shape=shape, sketches=sketches_of(boxes, points, avoided), **others)
 
     @cached_property
     def object_count(self) -> int:
-        painted_objects = 0 if self.painted is None else int(self.painted.max()) - 1
-        return max(len(self.boxes), painted_objects, 1)
+        painted_objects = 0 if self.painted is None else max(int(self.painted.max()) - 1, 1)
+        return max(len(self.sketches), painted_objects, int(not self.is_complete))
+
+    def sketch(self, number: int) -> Sketch:
+        return self.sketches[number - 1] if number <= len(self.sketches) else Sketch()
 
     def of_object(self, number: int) -> ObjectMarks:
         """Clicks override paint, and that the box."""
-        box = self.boxes[number - 1] if number <= len(self.boxes) else None
-        pixels, is_boxed = np.full(self.shape, BACKGROUND if box else UNKNOWN), False
-        if box:
-            inside = pixels[..., *box.slices]
+        own = self.sketch(number)
+        pixels, is_boxed = np.full(self.shape, BACKGROUND if own.box else UNKNOWN), False
+        if own.box:
+            inside = pixels[..., *own.box.slices]
             inside[...] = UNKNOWN
             is_boxed = inside.size < pixels.size
         if (paint := self._paint_of(number)) is not None:
             np.copyto(pixels, paint, where=paint != UNKNOWN)
-        on = [point for point in self.points if self._owner(point) == number]
-        off = [point for point in self.avoided if self._owner(point) == number]
-        off += [point for point in self.points if point not in on]
+        others = [point for each in self.sketches if each is not own for point in each.points]
+        on, off = own.points, [*own.avoided, *others]
         for kind, points in [(BACKGROUND, off), (OBJECT, on)]:
             for x, y in points:
                 pixels[..., y, x] = kind
         return ObjectMarks(
             pixels=pixels,
-            box=box,
+            box=own.box,
             paint=paint,
             clicks_on=np.reshape(on, (-1, 2)) + 0.5,
             clicks_off=np.reshape(off, (-1, 2)) + 0.5,
@@ -115,10 +155,29 @@ class Marks:
         is_own = self.painted == (OBJECT if number == 1 else number + 1)
         return np.where(is_own, OBJECT, (self.painted != UNKNOWN) * BACKGROUND)
 
-    def _owner(self, point: Point) -> int:
-        holders = [
-            (box.area, number)
-            for number, box in enumerate(self.boxes, 1)
-            if box.left <= point.x < box.right and box.top <= point.y < box.bottom
-        ]
-        return min(holders, default=(0, 1))[1]
+
+def sketches_of(
+    boxes: Sequence[Box] = (), points: Sequence[Point] = (), avoided: Sequence[Point] = ()
+) -> tuple[Sketch, ...]:
+    """An object for each box. A click belongs to the smallest box around it."""
+
+    def owned(clicks: Sequence[Point], number: int) -> tuple[Point, ...]:
+        return tuple(click for click in clicks if owner_of(click, boxes) == number)
+
+    if not boxes:
+        return (Sketch(points=tuple(points), avoided=tuple(avoided)),) * bool(points or avoided)
+    return tuple(
+        Sketch(box=box, points=owned(points, number), avoided=owned(avoided, number))
+        for number, box in enumerate(boxes)
+    )
+
+
+def owner_of(point: Point, boxes: Sequence[Box]) -> int:
+    """The index of the smallest box around a point, or else of the nearest."""
+
+    def rank(index: int) -> tuple[int, int]:
+        left, top, right, bottom = boxes[index]
+        gap = max(left - point.x, point.x + 1 - right, top - point.y, point.y + 1 - bottom, 0)
+        return gap, boxes[index].area
+
+    return min(range(len(boxes)), key=rank)

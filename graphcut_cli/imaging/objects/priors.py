@@ -54,7 +54,7 @@ class Prior:
     def __init__(self, scene: Scene) -> None:
         self.scene = scene
         self._clicked: Floats | float = 0  # from 1 at a click on the object to -1 at one off it
-        self._last_preference: Floats = np.zeros(scene.marks.size, np.float32)
+        self.last_preference: Floats = np.zeros(scene.marks.size, np.float32)
 
     def odds(self, color_odds: Floats) -> Floats:
         raise NotImplementedError
@@ -65,15 +65,15 @@ class Prior:
         # A click is made where the odds are wrong, however sure, so near it they give way.
         is_disputed = odds * self._clicked < 0
         odds *= 1 - np.abs(self._clicked) * is_disputed
-        self._last_preference = odds + SETTINGS.click_pull * self._clicked
-        return self._last_preference
+        self.last_preference = odds + SETTINGS.click_pull * self._clicked
+        return self.last_preference
 
     def likeliest(self) -> Mask:
         """What a cut finds if it is told that half of the open pixels are object."""
         is_open = self.scene.marks != BACKGROUND
         if not is_open.any():
             return is_open
-        return self.scene.cut(self._last_preference - np.median(self._last_preference[is_open]))
+        return self.scene.cut(self.last_preference - np.median(self.last_preference[is_open]))
 
     def heed_clicks(self) -> None:
         """A click should win the area around it, not only its own pixel."""
@@ -91,7 +91,7 @@ class Prior:
         return float(fitted("confidence").probability(self.signs(found, color_odds))[0])
 
     def signs(self, found: Mask, color_odds: Floats) -> Features:
-        return signs_of_success(self.scene, self.kind, found, color_odds, self._last_preference)
+        return signs_of_success(self.scene, self.kind, found, color_odds, self.last_preference)
 
     def keep_pieces(self, found: Mask, color_odds: Floats) -> Mask:
         return self.scene.tidy(found, color_odds, self.least_piece)
