@@ -14,7 +14,6 @@ from graphcut_cli.imaging.objects.estimate import Estimate, estimate
 from graphcut_cli.imaging.objects.ladder import Ladder
 from graphcut_cli.imaging.objects.marks import UNKNOWN, Box, Marks
 from graphcut_cli.imaging.objects.priors import FittedPrior, Prior, prior_for
-from graphcut_cli.imaging.objects.scene import Scene
 from graphcut_cli.imaging.resampling import resize_labels
 from training.bsds_objects import box_around, strokes_for
 from training.fitting import Samples, fit, save
@@ -35,8 +34,8 @@ class Trial(NamedTuple):
     @classmethod
     def of(cls, example: Example, marks: Marks) -> "Trial":
         own = marks.of_object(1)
-        window, rungs = Ladder.of(example.pixels, own.pixels)
-        prior = prior_for(own, Scene(*rungs[0]))
+        ladder = Ladder.around(example.pixels, own)
+        prior, window = prior_for(own, ladder), ladder.window
         return cls(prior, window, resize_labels(example.truth[window], prior.scene.shape).ravel())
 
     def at_full_size(self, result: Estimate, example: Example) -> Mask:

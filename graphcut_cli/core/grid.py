@@ -43,6 +43,14 @@ class Grid:
         return grid.geodesic(self.neighbor, lengths, seeds, sweeps)
 
 
+def pieces_of(mask: Mask) -> Ints:
+    """A number from 1 for each connected piece of a mask, and 0 elsewhere."""
+    labels = np.zeros(mask.shape, np.int32)
+    cells = Grid(mask)
+    labels[mask] = cells.pieces(np.ones(cells.size, bool)) + 1
+    return labels
+
+
 def edge_count(shape: tuple[int, ...]) -> int:
     return int(np.prod(np.subtract(shape, np.abs(_STEPS[len(shape)])), axis=1).sum())
 

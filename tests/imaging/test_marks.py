@@ -5,8 +5,8 @@ from support import disc, overlap
 from graphcut_cli.files.images.reader import read_image
 from graphcut_cli.imaging.objects import priors
 from graphcut_cli.imaging.objects.cutting import cut_objects
+from graphcut_cli.imaging.objects.ladder import Ladder
 from graphcut_cli.imaging.objects.marks import Box, Marks, Point
-from graphcut_cli.imaging.objects.scene import Scene
 
 PIXELS, INSIDE = disc()
 BOX = Box(10, 5, 55, 50)
@@ -35,7 +35,7 @@ def painted(*labels):
 )
 def test_the_marks_choose_the_prior(marks, prior):
     own = Marks.typed(INSIDE.shape, **marks).of_object(1)
-    assert type(priors.prior_for(own, Scene(read_image(PIXELS).picture, own.pixels))) is prior
+    assert type(priors.prior_for(own, Ladder.around(read_image(PIXELS).picture, own))) is prior
 
 
 def test_each_object_gets_its_own_label():

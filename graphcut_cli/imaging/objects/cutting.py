@@ -9,10 +9,11 @@ from graphcut_cli.imaging.filters import is_drawing
 from graphcut_cli.imaging.image import Image
 from graphcut_cli.imaging.objects.energy import Energy
 from graphcut_cli.imaging.objects.estimate import estimate
+from graphcut_cli.imaging.objects.gaps import with_gaps
 from graphcut_cli.imaging.objects.ladder import Ladder
 from graphcut_cli.imaging.objects.marks import BACKGROUND, OBJECT, Marks, ObjectMarks
+from graphcut_cli.imaging.objects.outlines import heed_outline
 from graphcut_cli.imaging.objects.priors import Prior, prior_for
-from graphcut_cli.imaging.objects.scene import Scene
 from graphcut_cli.imaging.objects.settling import Cut, settled
 from graphcut_cli.imaging.resampling import resize_labels
 from graphcut_cli.imaging.segmentation import Objects
@@ -28,22 +29,33 @@ def cut_objects(
     if sight is not None and is_drawing(image.appearance):
         sight = None  # colour alone cuts it exactly, where the networks drop letters and fill holes
     numbers = range(1, marks.object_count + 1)
-    cuts = [cut_object(image, marks.of_object(number), exact, sight) for number in numbers]
+    if sight is not None:
+        sight.plan([sketch.box for sketch in marks.sketches if sketch.box])
+    owns = (marks.of_object(number, marks.reach(number)) for number in numbers)
+    cuts = [cut_object(image, own, exact, sight) for own in owns]
+    if sight is None and len(cuts) > 1 and not any(sketch.box for sketch in marks.sketches):
+        together = marks.united().of_object(1)
+        if together.paint is not None and together.has_background:
+            cuts = with_gaps(cuts, cut_object(image, together, False, None), image)
     return settled(image, cuts, [marks.sketch(number).identity for number in numbers])
 
 
 def cut_object(image: Image, marks: ObjectMarks, exact: bool, sight: "Sight | None") -> Cut:
     pixels = image.appearance
     if image.valid is not None:
-        np.copyto(marks.pixels, BACKGROUND, where=~image.valid)
+        np.copyto(marks.pixels, BACKGROUND, where=~image.valid[..., *marks.window.slices])
     if marks.pixels.min() == BACKGROUND or (not marks.has_object and _is_flat(pixels)):
         return Cut.nothing(image.shape)
     if sight is None:
-        ladder = Ladder.of(pixels, marks.pixels)
-        return cut_with(ladder, prior_for(marks, Scene(*ladder.rungs[0])), exact, bool(marks.box))
-    from graphcut_cli.imaging.shapes.prior import shape_prior
+        ladder = Ladder.around(pixels, marks)
+        prior = prior_for(marks, ladder)
+    else:
+        from graphcut_cli.imaging.shapes.prior import shape_prior
 
-    return cut_with(*shape_prior(sight, marks), exact, bool(marks.box))
+        ladder, prior = shape_prior(sight, marks)
+    if marks.box is not None and marks.rough is not None:
+        heed_outline(prior, marks.rough, marks.box, ladder.box)
+    return cut_with(ladder, prior, exact, insists=marks.box is not None)
 
 
 def cut_with(ladder: Ladder, prior: Prior, exact: bool = False, insists: bool = False) -> Cut:

@@ -143,11 +143,10 @@ class Evidence:
     def _towards(self, kind: np.uint8, name: str) -> Features:
         """How far each pixel is from these marks: in space, over colours and edges, and in kind."""
         scene, marked = self.scene, self.scene.marked(kind)
-        plain = np.tile(scene.cells.step_lengths, (len(self._barriers), 1))
         share = self._of_regions(marked)
         is_marked_region = share > share.max() / 10
         features = self._at_free_pixels(
-            distance=np.log(2 + scene.cells.distances(plain, marked, sweeps=1)),
+            distance=np.log(2 + scene.plain_distances(marked)),
             color_distance=np.log1p(scene.distances(kind)),
             barrier_distance=np.log(0.3 + scene.cells.distances(self._barriers, marked)),
             unlikeness=np.log1p(np.maximum(scene.unlikeness(kind), 0)),

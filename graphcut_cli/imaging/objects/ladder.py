@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from graphcut_cli.core.arrays import Array, Bytes
-from graphcut_cli.imaging.objects.marks import BACKGROUND
+from graphcut_cli.imaging.objects.marks import BACKGROUND, Box, ObjectMarks
 from graphcut_cli.imaging.resampling import pyramid, shape_with_area
 
 
@@ -45,6 +45,26 @@ class Ladder(NamedTuple):
             rungs.insert(0, Rung(level, _shrink_marks(rungs[0].marks, level.shape[:-1])))
         return cls(window, rungs)
 
+    @classmethod
+    def around(
+        cls,
+        pixels: Bytes,
+        marks: ObjectMarks,
+        window: Box | None = None,
+        working_area: int = SETTINGS.working_area,
+    ) -> "Ladder":
+        """In a window of the image that lies within the marks' own, or around what is open."""
+        inner = window.seen_from(marks.window).slices if window else None
+        seen = pixels[..., *marks.window.slices, :]
+        (*planes, rows, columns), rungs = cls.of(seen, marks.pixels, inner, working_area)
+        left, top = marks.window[:2]
+        moved = Box.sliced((rows, columns)).seen_from(Box(-left, -top, 0, 0))
+        return cls((*planes, *moved.slices), rungs)
+
+    @property
+    def box(self) -> Box:
+        return Box.sliced(self.window)
+
 
 def _window(marks: Bytes) -> tuple[slice, ...]:
     """The pixels that may be object, with some of the background around them."""
@@ -52,7 +72,8 @@ def _window(marks: Bytes) -> tuple[slice, ...]:
     for axis in range(marks.ndim):
         used = np.flatnonzero(open_pixels.any(axis=tuple(set(range(marks.ndim)) - {axis})))
         margin = math.ceil(SETTINGS.context * (used[-1] + 1 - used[0])) + 2
-        window.append(slice(max(used[0] - margin, 0), used[-1] + 1 + margin))
+        first, last = int(used[0]) - margin, int(used[-1]) + margin
+        window.append(slice(max(first, 0), min(last + 1, marks.shape[axis])))
     return tuple(window)
 
 

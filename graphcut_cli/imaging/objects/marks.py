@@ -1,55 +1,32 @@
 """What the user has said about an image's objects, whatever file or array it came from."""
 
+import math
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from graphcut_cli.core.arrays import Bytes, Floats, Mask, Shape
+from graphcut_cli.imaging.objects.places import Box as Box
+from graphcut_cli.imaging.objects.places import Point as Point
 
 UNKNOWN, OBJECT, BACKGROUND = np.uint8(0), np.uint8(1), np.uint8(2)
-
-
-class Box(NamedTuple):
-    """The right and bottom edges are excluded. In a volume, it goes through every plane."""
-
-    left: int
-    top: int
-    right: int
-    bottom: int
-
-    @property
-    def slices(self) -> tuple[slice, slice]:
-        return slice(max(self.top, 0), self.bottom), slice(max(self.left, 0), self.right)
-
-    @property
-    def longer_side(self) -> int:
-        return max(self.right - self.left, self.bottom - self.top)
-
-    @property
-    def area(self) -> int:
-        return (self.right - self.left) * (self.bottom - self.top)
-
-    def grown(self, margin: float) -> "Box":
-        step = round(margin)
-        return Box(self.left - step, self.top - step, self.right + step, self.bottom + step)
-
-    def within(self, other: "Box") -> "Box":
-        """The part that lies in another box."""
-        return Box(*map(max, self[:2], other[:2]), *map(min, self[2:], other[2:]))
-
-
-class Point(NamedTuple):
-    x: int
-    y: int
+REACH = 0.35  # of a box's side, around it: more than a ladder's context and a rough margin
+ROUGH_MARGIN = 0.045
+MOST_RIVALS = 3
 
 
 class Stroke(NamedTuple):
     path: Floats  # x and y of each corner
     width: float  # in pixels
     is_on: bool  # the object, or off it
+
+    @property
+    def extent(self) -> Box:
+        first, last = (np.floor(end(self.path, axis=0)).astype(int) for end in (np.min, np.max))
+        return Box(*first.tolist(), *(last + 1).tolist()).grown(self.width / 2 + 1)
 
 
 class Identity(NamedTuple):
@@ -71,14 +48,23 @@ class Sketch:
     strokes: tuple[Stroke, ...] = ()
     identity: Identity = field(default_factory=Identity)
 
+    @property
+    def outer_box(self) -> Box | None:
+        """A box holds exactly, but a rough outline may cut corners."""
+        if self.box is None or self.rough is None:
+            return self.box
+        return self.box.grown(ROUGH_MARGIN * self.box.longer_side + 2)
+
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class ObjectMarks:
     """The marks as one object sees them: those of other objects are background."""
 
-    pixels: Bytes  # UNKNOWN, OBJECT or BACKGROUND, from all of the following
+    window: Box  # beyond which all is background
+    pixels: Bytes  # over the window: UNKNOWN, OBJECT or BACKGROUND, from all of the following
     box: Box | None
-    paint: Bytes | None
+    rough: Mask | None  # over the box
+    paint: Bytes | None  # over the window
     clicks_on: Floats  # x and y of the pixels' centres
     clicks_off: Floats
     is_boxed: bool  # whether the box leaves out some of the image
@@ -124,36 +110,96 @@ class Marks:
     def sketch(self, number: int) -> Sketch:
         return self.sketches[number - 1] if number <= len(self.sketches) else Sketch()
 
-    def of_object(self, number: int) -> ObjectMarks:
-        """Clicks override paint, and that the box."""
+    def united(self) -> "Marks":
+        """The clicks and strokes of all objects, as those of one."""
+        pooled: dict[str, Any] = {
+            kind: tuple(mark for sketch in self.sketches for mark in getattr(sketch, kind))
+            for kind in ("points", "avoided", "strokes")
+        }
+        painted = self.painted
+        if painted is not None:
+            painted = np.where(painted > BACKGROUND, OBJECT, painted)
+        return replace(self, sketches=(Sketch(**pooled),), painted=painted)
+
+    def reach(self, number: int) -> Box:
+        """All that a cut of this object looks at, so that a small one costs little."""
         own = self.sketch(number)
-        pixels, is_boxed = np.full(self.shape, BACKGROUND if own.box else UNKNOWN), False
-        if own.box:
-            inside = pixels[..., *own.box.slices]
-            inside[...] = UNKNOWN
-            is_boxed = inside.size < pixels.size
-        if (paint := self._paint_of(number)) is not None:
+        if own.box is None or self.painted is not None:
+            return Box.of(self.shape)
+        strokes = [stroke.extent for stroke in own.strokes if stroke.is_on]
+        extent = own.box.joined(*strokes, *(point.pixel for point in own.points))
+        return extent.grown(REACH * extent.longer_side + 8).within(Box.of(self.shape))
+
+    def of_object(self, number: int, window: Box | None = None) -> ObjectMarks:
+        """Clicks override paint, and that the box."""
+        own, whole = self.sketch(number), Box.of(self.shape)
+        window = window or whole
+        pixels = np.full((*self.shape[:-2], *window.shape), BACKGROUND if own.box else UNKNOWN)
+        if own.outer_box:
+            pixels[..., *own.outer_box.seen_from(window).slices] = UNKNOWN
+        if (paint := self._paint_of(number, window)) is not None:
             np.copyto(pixels, paint, where=paint != UNKNOWN)
-        others = [point for each in self.sketches if each is not own for point in each.points]
-        on, off = own.points, [*own.avoided, *others]
-        for kind, points in [(BACKGROUND, off), (OBJECT, on)]:
+        others = [each for each in self._clicked if each is not own]
+        rivals = [point for each in others for point in each.points if window.holds(point)]
+        on, avoided = ([*filter(window.holds, each)] for each in (own.points, own.avoided))
+        for kind, points in [(BACKGROUND, avoided + rivals), (OBJECT, on)]:
             for x, y in points:
-                pixels[..., y, x] = kind
+                pixels[..., y - window.top, x - window.left] = kind
         return ObjectMarks(
+            window=window,
             pixels=pixels,
             box=own.box,
+            rough=own.rough,
             paint=paint,
             clicks_on=np.reshape(on, (-1, 2)) + 0.5,
-            clicks_off=np.reshape(off, (-1, 2)) + 0.5,
-            is_boxed=is_boxed,
+            clicks_off=np.reshape(avoided + _telling(rivals, own), (-1, 2)) + 0.5,
+            is_boxed=own.box is not None and whole.within(own.box) != whole,
             is_trimap=self.is_trimap,
         )
 
-    def _paint_of(self, number: int) -> Bytes | None:
-        if self.painted is None or self.object_count == 1:
-            return self.painted
-        is_own = self.painted == (OBJECT if number == 1 else number + 1)
-        return np.where(is_own, OBJECT, (self.painted != UNKNOWN) * BACKGROUND)
+    @cached_property
+    def _clicked(self) -> list[Sketch]:
+        return [sketch for sketch in self.sketches if sketch.points or sketch.strokes]
+
+    def _paint_of(self, number: int, window: Box) -> Bytes | None:
+        paint = None if self.painted is None else self.painted[..., *window.slices]
+        if paint is not None and self.object_count > 1:
+            is_own = paint == (OBJECT if number == 1 else number + 1)
+            paint = np.where(is_own, OBJECT, (paint != UNKNOWN) * BACKGROUND)
+        own = self.sketch(number)
+        others = [each for each in self._clicked if each is not own]
+        rivals = [stroke for each in others for stroke in each.strokes if stroke.is_on]
+        strokes = [*(stroke._replace(is_on=False) for stroke in rivals), *own.strokes]
+        strokes = [stroke for stroke in strokes if stroke.extent.meets(window)]
+        if not strokes:
+            return paint
+        drawn = _drawn(strokes, window)
+        return drawn if paint is None else np.where(drawn == UNKNOWN, paint, drawn)
+
+
+def _telling(rivals: list[Point], own: Sketch) -> list[Point]:
+    """Of the clicks on other objects, the few that say where this one ends."""
+    if own.box is not None:
+        return list(filter(own.box.holds, rivals))[:MOST_RIVALS]
+    if own.points:
+        rivals = sorted(rivals, key=lambda rival: math.dist(rival, own.points[0]))
+    return rivals[:MOST_RIVALS]
+
+
+def _drawn(strokes: Sequence[Stroke], window: Box) -> Bytes:
+    """Later strokes cover earlier ones."""
+    import PIL.ImageDraw
+
+    layer = PIL.Image.new("L", window.shape[::-1])
+    pen = PIL.ImageDraw.Draw(layer)
+    for path, width, is_on in strokes:
+        kind, radius = int(OBJECT if is_on else BACKGROUND), max(round(width) - 1, 0) // 2
+        corners = [(x, y) for x, y in (np.floor(path).astype(int) - window[:2]).tolist()]
+        pen.line(corners, kind, 2 * radius + 1)
+        pen.point(corners, kind)
+        for corner in corners * (radius > 0):  # round ends and joints
+            pen.circle(corner, radius, kind)
+    return np.asarray(layer)
 
 
 def sketches_of(

@@ -11,6 +11,7 @@ from graphcut_cli.core.arrays import Floats, Mask
 from graphcut_cli.imaging.model import Features, fitted
 from graphcut_cli.imaging.objects.confidence import signs_of_success
 from graphcut_cli.imaging.objects.evidence import Evidence
+from graphcut_cli.imaging.objects.ladder import Ladder
 from graphcut_cli.imaging.objects.marks import BACKGROUND, OBJECT, UNKNOWN, ObjectMarks
 from graphcut_cli.imaging.objects.scene import RIM, Scene
 
@@ -47,6 +48,7 @@ class Prior:
     color_weight: float = 0.7  # of the colour models, beside these odds
     is_final: bool = False  # whether its cut is good enough at full size, without another
     least_piece: float  # an unmarked piece under this share of the largest is dropped
+    outline_pull: ClassVar[float] = 5  # of a rough outline, at its typical error from it
     samples_background: ClassVar[bool] = True  # whether background marks were put there by choice
     kind: ClassVar[str]  # of marks, which names its model
     start: Start
@@ -54,6 +56,7 @@ class Prior:
     def __init__(self, scene: Scene) -> None:
         self.scene = scene
         self._clicked: Floats | float = 0  # from 1 at a click on the object to -1 at one off it
+        self.added_odds: Floats | float = 0  # the log odds from a rough outline
         self.last_preference: Floats = np.zeros(scene.marks.size, np.float32)
 
     def odds(self, color_odds: Floats) -> Floats:
@@ -61,7 +64,7 @@ class Prior:
 
     def preference(self, color_odds: Floats) -> Floats:
         """All that speaks for each pixel being the object, in a cut."""
-        odds = self.color_weight * color_odds + self.odds(color_odds)
+        odds = self.color_weight * color_odds + self.odds(color_odds) + self.added_odds
         # A click is made where the odds are wrong, however sure, so near it they give way.
         is_disputed = odds * self._clicked < 0
         odds *= 1 - np.abs(self._clicked) * is_disputed
@@ -231,8 +234,9 @@ class BorderPrior(Prior):
         return density < min(usual - SETTINGS.stranger, rare)
 
 
-def prior_for(marks: ObjectMarks, scene: Scene) -> Prior:
-    """The scene has the marks that are left at the working size, where thin ones can merge."""
+def prior_for(marks: ObjectMarks, ladder: Ladder) -> Prior:
+    """Its scene has the marks that are left at the working size, where thin ones can merge."""
+    scene = Scene(*ladder.rungs[0])
     prior = _kind_for(marks, scene)(scene)
     if len(marks.clicks_on) or len(marks.clicks_off):
         prior.heed_clicks()

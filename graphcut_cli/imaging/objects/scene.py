@@ -108,6 +108,10 @@ class Scene:
             self._distances[int(kind)] = self.cells.distances(self._lengths, self.marked(kind))
         return self._distances[int(kind)]
 
+    def plain_distances(self, seeds: Mask) -> Floats:
+        lengths = np.tile(self.cells.step_lengths, (len(self._lengths), 1))
+        return self.cells.distances(lengths, seeds, sweeps=1)
+
     def steps_from(self, seeds: Mask) -> Floats:
         """A distance in pixels, in which a change of colour counts as steps too."""
         return self.cells.distances(self._lengths / 2 + self.cells.step_lengths, seeds)

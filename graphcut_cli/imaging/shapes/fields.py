@@ -11,7 +11,7 @@ from graphcut_cli.imaging.objects.marks import Box
 
 class Field(NamedTuple):
     window: Box
-    values: Floats
+    values: Array
     outside: float  # the value beyond the window
 
     def over(self, window: Box, shape: Shape) -> Floats:

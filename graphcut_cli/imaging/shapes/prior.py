@@ -10,7 +10,7 @@ from graphcut_cli.imaging.objects.ladder import Ladder
 from graphcut_cli.imaging.objects.marks import BACKGROUND, OBJECT, Box, ObjectMarks
 from graphcut_cli.imaging.objects.priors import Prior, Start, prior_for
 from graphcut_cli.imaging.objects.scene import Scene
-from graphcut_cli.imaging.shapes.fields import Field, around, cells_at, extent_of, spread
+from graphcut_cli.imaging.shapes.fields import Field, around, cells_at, spread
 from graphcut_cli.imaging.shapes.finding import Shape, find_shape
 from graphcut_cli.imaging.shapes.hints import BoxHints, ClickHints, Hints, StrokeHints, SubjectHints
 from graphcut_cli.imaging.shapes.sight import Sight
@@ -36,6 +36,7 @@ class ShapePrior(Prior):
     rounds = 1
     least_piece = 0.01
     color_weight = 0.3
+    outline_pull = 1
     samples_background = False
     is_final = True
 
@@ -70,9 +71,10 @@ def shape_prior(sight: Sight, marks: ObjectMarks) -> tuple[Ladder, ShapePrior]:
     shape = find_shape(sight, hints_for(sight, marks))
     odds = shape.odds
     possible = odds.extent(odds.values >= min(SETTINGS.possible, odds.values.max()))
-    window = around(possible, extent_of(marks.pixels == OBJECT)) or sight.whole
-    window = window.grown(SETTINGS.context * window.longer_side + 2).within(sight.whole)
-    ladder = Ladder.of(sight.pixels, marks.pixels, window.slices, SETTINGS.working_area)
+    window = around(possible, _extent(marks, marks.pixels == OBJECT)) or marks.window
+    window = window.grown(SETTINGS.context * window.longer_side + 2)
+    window = window.within(marks.window) if window.meets(marks.window) else marks.window
+    ladder = Ladder.around(sight.pixels, marks, window, SETTINGS.working_area)
     return ladder, ShapePrior(Scene(*ladder.rungs[0]), window, shape)
 
 
@@ -82,19 +84,26 @@ def hints_for(sight: Sight, marks: ObjectMarks) -> Hints:
         kind = ClickHints if len(on) else SubjectHints
         return kind(guide=sight.subject, on=on, off=off)
     if marks.paint is not None:
-        on = np.vstack([on, spread(marks.paint == OBJECT, SETTINGS.sampled_marks)])
-        off = np.vstack([off, spread(marks.paint == BACKGROUND, SETTINGS.sampled_marks)])
-    guide = _by_color(sight, marks)
+        corner = marks.window[:2]
+        on = np.vstack([on, spread(marks.paint == OBJECT, SETTINGS.sampled_marks) + corner])
+        off = np.vstack([off, spread(marks.paint == BACKGROUND, SETTINGS.sampled_marks) + corner])
+    if marks.box is not None and marks.rough is not None:
+        guide = Field(marks.box, marks.rough, 0)
+    else:
+        guide = _by_color(sight, marks)
     if marks.box is not None:
         return BoxHints(guide=guide, on=on, off=off, box=marks.box.within(sight.whole))
     if marks.is_trimap:
-        return BoxHints(guide=guide, on=on, off=off, box=extent_of(marks.pixels != BACKGROUND))
+        return BoxHints(guide=guide, on=on, off=off, box=_extent(marks, marks.pixels != BACKGROUND))
     return StrokeHints(guide=guide, on=on, off=off)
 
 
 def _by_color(sight: Sight, marks: ObjectMarks) -> Field:
     """What is found without the networks."""
-    (rows, columns), rungs = Ladder.of(sight.pixels, marks.pixels)
-    found = estimate(prior_for(marks, Scene(*rungs[0]))).found
-    window = Box(columns.start, rows.start, columns.stop, rows.stop).within(sight.whole)
-    return Field(window, found.astype(np.float32), 0)
+    ladder = Ladder.around(sight.pixels, marks)
+    found = estimate(prior_for(marks, ladder)).found
+    return Field(ladder.box, found.astype(np.float32), 0)
+
+
+def _extent(marks: ObjectMarks, chosen: Mask) -> Box | None:
+    return Field(marks.window, chosen, 0).extent(chosen)

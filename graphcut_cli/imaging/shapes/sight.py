@@ -1,5 +1,6 @@
 """What the networks have seen of one image. Each pass is dear, so it is made once and shared."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -17,7 +18,10 @@ class Settings:
     context: float = 1.8  # a window's side over its object's longer side; SAM needs surroundings
     least_side: int = 256  # in pixels, below which enlarging shows nothing more
     least_margin: float = 0.08  # of the object's side, all around it in a window that is reused,
-    most_excess: float = 1.35  # and how much longer than wanted such a window may be
+    # and how much longer than wanted it may be: the first of these that keeps to the passes
+    excesses: tuple[float, ...] = (1.35, 1.7, 2.1, 2.7, 3.4, 4.3, 5.4, 7)
+    passes: int = 5  # for an image,
+    objects_per_pass: int = 16  # and one more for each so many objects
 
 
 SETTINGS = Settings()
@@ -28,6 +32,8 @@ class Sight:
         self.networks, self.pixels = networks, pixels
         self.whole = Box(0, 0, pixels.shape[1], pixels.shape[0])
         self._embeddings: dict[Box, Embedding] = {}
+        self._planned: dict[Box, Box] = {}  # the window of each box,
+        self._seen: list[Box] = []  # and all the windows of this cut
 
     @cached_property
     def patches(self) -> Patches:
@@ -39,21 +45,61 @@ class Sight:
         return Field(self.whole, saliency.subject_chances(self.patches), 0)
 
     def embedding(self, window: Box) -> Embedding:
+        if window not in self._seen:
+            self._seen.append(window)
         if window not in self._embeddings:
             self._embeddings[window] = self.networks.embed(self.pixels[window.slices])
         return self._embeddings[window]
 
+    def plan(self, boxes: Sequence[Box]) -> None:
+        """Begin a cut of these objects: choose few windows that show them all.
+
+        Earlier cuts then have no say in the windows, and only save passes.
+        """
+        boxes = [box.within(self.whole) for box in boxes]
+        most = SETTINGS.passes + len(boxes) // SETTINGS.objects_per_pass
+        for excess in SETTINGS.excesses:
+            self._planned = self._shared_windows(boxes, excess)
+            self._seen = list(dict.fromkeys(self._planned.values()))
+            if len(self._seen) <= most:
+                break
+
     def window_for(self, box: Box | None) -> Box:
-        """Square where the image allows. One that was seen already is taken if it will do."""
+        """Square where the image allows. One that this cut has seen is taken if it will do."""
+        if box in self._planned:
+            return self._planned[box]
         if box is None:
             return self.whole
-        wanted = self._square(box, max(SETTINGS.context * box.longer_side, SETTINGS.least_side))
-        needed = box.grown(SETTINGS.least_margin * box.longer_side).within(self.whole)
-        for seen in self._embeddings:
-            is_sharp = seen.longer_side <= SETTINGS.most_excess * wanted.longer_side
+        wanted, needed = self._square(box, self._side_for(box)), self._needed(box)
+        for seen in self._seen:
+            is_sharp = seen.longer_side <= SETTINGS.excesses[0] * wanted.longer_side
             if is_sharp and needed.within(seen) == needed:
                 return seen
         return wanted
+
+    def _shared_windows(self, boxes: Sequence[Box], excess: float) -> dict[Box, Box]:
+        """The smallest object that is left takes in its nearest neighbours, while all fit."""
+        left = sorted(set(boxes), key=lambda box: (box.longer_side, box))
+        windows: dict[Box, Box] = {}
+        while left:
+            first = left[0]
+            longest = excess * self._side_for(first)
+            group, extent = [first], self._needed(first)
+            for box in sorted(left[1:], key=lambda box: first.joined(box).longer_side):
+                if (wider := extent.joined(self._needed(box))).longer_side <= longest:
+                    group.append(box)
+                    extent = wider
+            wanted = min(max(map(self._side_for, group)), longest)
+            window = self._square(extent if group[1:] else first, max(wanted, extent.longer_side))
+            windows |= dict.fromkeys(group, window)
+            left = [box for box in left if box not in windows]
+        return windows
+
+    def _side_for(self, box: Box) -> float:
+        return max(SETTINGS.context * box.longer_side, SETTINGS.least_side)
+
+    def _needed(self, box: Box) -> Box:
+        return box.grown(SETTINGS.least_margin * box.longer_side).within(self.whole)
 
     def _square(self, box: Box, side: float) -> Box:
         limits = np.array([self.whole.right, self.whole.bottom])
