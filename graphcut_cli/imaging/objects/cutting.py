@@ -26,8 +26,7 @@ def cut_objects(
     image: Image, marks: Marks, exact: bool = False, sight: "Sight | None" = None
 ) -> Objects:
     """Cut each object from its own marks. With a `sight`, the pretrained networks give the odds."""
-    if sight is not None and is_drawing(image.appearance):
-        sight = None  # colour alone cuts it exactly, where the networks drop letters and fill holes
+    sight = seeing(image, sight)
     numbers = range(1, marks.object_count + 1)
     if sight is not None:
         sight.plan([sketch.box for sketch in marks.sketches if sketch.box])
@@ -38,6 +37,11 @@ def cut_objects(
         if together.paint is not None and together.has_background:
             cuts = with_gaps(cuts, cut_object(image, together, False, None), image)
     return settled(image, cuts, [marks.sketch(number).identity for number in numbers])
+
+
+def seeing(image: Image, sight: "Sight | None") -> "Sight | None":
+    """Colour alone cuts a drawing exactly, where the networks drop letters and fill holes."""
+    return None if sight is None or is_drawing(image.appearance) else sight
 
 
 def cut_object(image: Image, marks: ObjectMarks, exact: bool, sight: "Sight | None") -> Cut:

@@ -78,14 +78,10 @@ class Prior:
             return is_open
         return self.scene.cut(self.last_preference - np.median(self.last_preference[is_open]))
 
-    def heed_clicks(self) -> None:
+    def heed(self, on: Mask, off: Mask, reach: float) -> None:
         """A click should win the area around it, not only its own pixel."""
-        reach = SETTINGS.click_reach * max(self.scene.shape)
-        on, off = (
-            np.exp(-self.scene.steps_from(self.scene.dots(kind)) / reach)
-            for kind in (OBJECT, BACKGROUND)
-        )
-        self._clicked = on - off
+        near_on, near_off = (np.exp(-self.scene.steps_from(each) / reach) for each in (on, off))
+        self._clicked = near_on - near_off
 
     def confidence(self, found: Mask, color_odds: Floats) -> float:
         """The IoU to expect of this result."""
@@ -239,7 +235,8 @@ def prior_for(marks: ObjectMarks, ladder: Ladder) -> Prior:
     scene = Scene(*ladder.rungs[0])
     prior = _kind_for(marks, scene)(scene)
     if len(marks.clicks_on) or len(marks.clicks_off):
-        prior.heed_clicks()
+        reach = SETTINGS.click_reach * max(scene.shape)
+        prior.heed(scene.dots(OBJECT), scene.dots(BACKGROUND), reach)
     return prior
 
 

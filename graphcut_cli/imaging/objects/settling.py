@@ -54,6 +54,10 @@ class Cut(NamedTuple):
         return whole
 
 
+def whole_window(shape: Shape) -> tuple[slice, ...]:
+    return tuple(slice(0, side) for side in shape)
+
+
 def settled(image: Image, cuts: Sequence[Cut], identities: Sequence[Identity] = ()) -> Objects:
     """Label the objects 1, 2, ... Where several have a pixel, a cut with many labels decides."""
     labels, is_contested = np.zeros(image.shape, np.int32), np.zeros(image.shape, bool)
