@@ -10,7 +10,7 @@ from graphcut_cli.batch.request import Request, Source
 from graphcut_cli.core.partition import part_sizes
 from graphcut_cli.feedback import InputError, UsageError, collect_notes, reason
 from graphcut_cli.files.numbers import plain_number
-from graphcut_cli.outputs.writing import write_outputs
+from graphcut_cli.outputs.writing import Origin, pieces_of, write_outputs
 
 WORKER_DIED = "the worker died on this file, perhaps for lack of memory."
 
@@ -22,6 +22,7 @@ class Outcome(NamedTuple):
     notes: tuple[str, ...] = ()
     is_misuse: bool = False
     resumed: bool = False
+    pieces: dict[str, Any] | None = None  # its share of each file that collects the run
 
     @property
     def state(self) -> str:
@@ -35,7 +36,8 @@ def failure(source: Source, message: str, is_misuse: bool = False) -> Outcome:
 def run_job(request: Request, source: Source) -> Outcome:
     try:
         with collect_notes() as notes:
-            return Outcome(_run(request, source), tuple(notes))
+            record, pieces = _run(request, source)
+            return Outcome(record, tuple(notes), pieces=pieces)
     except InputError as error:
         return failure(source, str(error), isinstance(error, UsageError))
     except OSError as error:
@@ -46,7 +48,7 @@ def run_job(request: Request, source: Source) -> Outcome:
         return failure(source, f"internal error, please report it: {error!r}")
 
 
-def _run(request: Request, source: Source) -> dict[str, Any]:
+def _run(request: Request, source: Source) -> tuple[dict[str, Any], dict[str, Any]]:
     def located(paths: dict[str, str]) -> dict[str, str]:
         return {option: os.path.join(request.folder, path) for option, path in paths.items()}
 
@@ -66,14 +68,17 @@ def _run(request: Request, source: Source) -> dict[str, Any]:
     loaded = time.perf_counter()
     result = road.cut(subject)
     solved = time.perf_counter()
-    write_outputs(paths, result, request.style, request.witness)
+    shared = [name for name in request.collected_paths() if name in request.patterns(source.kind)]
+    pieces = pieces_of(shared, result, request.style)
+    origin = Origin(source.path, source.name, road)
+    write_outputs(paths, result, request.style, origin, request.witness)
     sizes = part_sizes(result.labels)[1:].tolist()
     seconds = {
         "read": loaded - started,
         "solve": solved - loaded,
         "write": time.perf_counter() - solved,
     }
-    return {
+    record = {
         "input": source.path,
         "command": request.method.name,
         "value": plain_number(result.value),
@@ -84,3 +89,4 @@ def _run(request: Request, source: Source) -> dict[str, Any]:
         **result.details,
         "seconds": {step: round(spent, 6) for step, spent in seconds.items()},
     }
+    return record, pieces

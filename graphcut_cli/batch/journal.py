@@ -8,12 +8,12 @@ from contextlib import suppress
 from functools import cached_property, lru_cache
 from typing import Any
 
+from graphcut_cli.batch.job import Outcome
 from graphcut_cli.batch.request import Request, Source
 from graphcut_cli.files.targets import is_stream, status_of
 from graphcut_cli.version import VERSION
 
 NAME = ".graphcut-journal"
-Record = dict[str, Any]
 
 
 class Journal:
@@ -27,23 +27,26 @@ class Journal:
         home = os.path.realpath(os.path.dirname(self.path or ""))
         self._from_home = lru_cache(256)(lambda path: os.path.relpath(os.path.realpath(path), home))
 
-    def begin(self, source: Source, resume: bool) -> Record | None:
-        """Note the state of the input's files. When resuming, return its record if it stands."""
+    def begin(self, source: Source, resume: bool) -> Outcome | None:
+        """Note the state of the input's files. When resuming, return its outcome if it stands."""
         if not self.path:
             return None
         states = list(map(state_of, [source.path, *self._request.marks_of(source).values()]))
         key = hashlib.sha256(repr((self._options, source, states)).encode()).hexdigest()[:32]
         self._keys[source] = key if os.path.isfile(source.path) else None
-        entry = self._finished.get(key) if resume else None
-        if entry and entry["files"] == self._files_of(source):
-            return entry["record"]
+        if resume and key in self._finished:
+            with suppress(OSError, KeyError, TypeError, ValueError), open(self.path, "rb") as file:
+                file.seek(self._finished[key])
+                entry = json.loads(file.readline())
+                if entry["key"] == key and entry["files"] == self._files_of(source):
+                    return Outcome(dict(entry["record"]), resumed=True, pieces=entry["pieces"])
         return None
 
-    def finish(self, source: Source, record: Record | None) -> None:
-        """`record` is None for an input that failed or was skipped."""
+    def finish(self, source: Source, outcome: Outcome) -> None:
         key = self._keys.pop(source, None)
-        if self.path and record:
-            _append(self.path, {"key": key, "files": self._files_of(source), "record": record})
+        if self.path and outcome.state == "done":
+            entry = {"key": key, "files": self._files_of(source), "record": outcome.record}
+            _append(self.path, entry | {"pieces": outcome.pieces})
 
     def _files_of(self, source: Source) -> dict[str, list[int] | None]:
         files = {}
@@ -53,11 +56,12 @@ class Journal:
         return files
 
     @cached_property
-    def _finished(self) -> dict[str, Any]:
+    def _finished(self) -> dict[str, int]:
+        """Where each key's last entry starts. The entries themselves may not fit in memory."""
         finished = {}
-        for entry in read_entries(self.path or ""):
-            with suppress(KeyError, TypeError, ValueError):
-                finished[entry["key"]] = {"files": entry["files"], "record": dict(entry["record"])}
+        for place, entry in _placed_entries(self.path or ""):
+            with suppress(KeyError, TypeError):
+                finished[entry["key"]] = place
         return finished
 
 
@@ -74,11 +78,15 @@ def announce(journal: str, draft: str, real_path: str) -> None:
 
 
 def read_entries(journal: str) -> Iterator[Any]:
+    return (entry for _, entry in _placed_entries(journal))
+
+
+def _placed_entries(journal: str) -> Iterator[tuple[int, Any]]:
     """Damaged lines are passed over."""
     with suppress(OSError), open(journal, "rb") as file:
         for line in file:
             with suppress(ValueError):
-                yield json.loads(line)
+                yield file.tell() - len(line), json.loads(line)
 
 
 def state_of(path: str) -> list[int] | None:

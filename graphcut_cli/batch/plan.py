@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator, Sequence
 
 from graphcut_cli.batch.inputs import Found
-from graphcut_cli.batch.request import Request, Source, is_folder
+from graphcut_cli.batch.request import Request, Source, is_per_input
 from graphcut_cli.feedback import UsageError
 from graphcut_cli.files.collisions import Write, check_writes
 from graphcut_cli.files.targets import is_null, is_stream
@@ -35,7 +35,8 @@ def check_plan(request: Request, found: Found, report: str | None, resume: bool)
             raise UsageError(
                 f"{flag(option)} is not for {next(iter(kinds))}s. Use -o for the parts."
             )
-        if len(sources) > 1 and not (is_folder(path) or "{name}" in path or is_null(path)):
+        takes_several = OUTPUTS[option].collector or is_per_input(path) or is_null(path)
+        if len(sources) > 1 and not takes_several:
             raise UsageError(
                 f"with several inputs, {flag(option)} needs a folder or a pattern, such as "
                 f"'out/{{name}}{suffix_of(path)}'."
@@ -69,6 +70,8 @@ def _writes(
 ) -> Iterator[Write]:
     if report:
         yield Write(report, "--report")
+    for option, path in request.collected_paths().items():
+        yield Write(path, flag(option))
     for source in sources:
         name = "standard input" if source.path == "-" else source.path
         for option, path in request.outputs_of(source).items():

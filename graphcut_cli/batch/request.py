@@ -25,6 +25,7 @@ class Request:
     roads: dict[str, Road]  # for each kind of input that the options are for
     outputs: dict[str, str]  # paths, folders (ending in a separator) or patterns, by name
     style: Style
+    is_batch: bool = False  # whether there may be several inputs
     folder: str = ""  # where relative paths start, for a worker that is elsewhere
     witness: Witness | None = field(default=None, repr=False)  # of files that take no stamp
 
@@ -47,7 +48,17 @@ class Request:
         }
 
     def outputs_of(self, source: Source) -> dict[str, str]:
-        return _filled(self.patterns(source.kind), source)
+        """The files that are this input's alone."""
+        patterns, shared = self.patterns(source.kind), self.collected_paths()
+        return _filled({name: patterns[name] for name in patterns if name not in shared}, source)
+
+    def collected_paths(self) -> dict[str, str]:
+        """The files that all the inputs share."""
+        return {
+            name: path
+            for name, path in self.outputs.items()
+            if self.is_batch and OUTPUTS[name].collector and not is_per_input(path)
+        }
 
     def mark_patterns(self) -> dict[str, str]:
         road = self.roads.get("image")
@@ -63,6 +74,10 @@ class Request:
 
 def is_folder(path: str) -> bool:
     return path.endswith(("/", os.sep))
+
+
+def is_per_input(path: str) -> bool:
+    return is_folder(path) or "{name}" in path
 
 
 def _filled(patterns: dict[str, str], source: Source) -> dict[str, str]:

@@ -11,7 +11,6 @@ from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
 from contextlib import AbstractContextManager, contextmanager
 from functools import partial
 from itertools import chain, islice
-from typing import Any
 
 from graphcut_cli.batch.job import WORKER_DIED, Outcome, failure, run_job
 from graphcut_cli.batch.request import Request, Source
@@ -27,14 +26,15 @@ def run_jobs(
     request: Request,
     sources: Iterable[Source],
     workers: Workers,
-    recall: Callable[[Source], dict[str, Any] | None],
+    recall: Callable[[Source], Outcome | None],
 ) -> Generator[tuple[Source, Outcome], None, None]:
-    """`recall` gives the record of an input that need not run again."""
-    writes_here = any(descriptor_of(path) is not None for path in request.outputs.values())
+    """`recall` gives the outcome of an input that need not run again."""
+    own = (path for name, path in request.outputs.items() if name not in request.collected_paths())
+    writes_here = any(descriptor_of(path) is not None for path in own)
 
     def begin(start: Start, source: Source) -> Pending:
-        if record := recall(source):
-            return partial(Outcome, record, resumed=True)
+        if recalled := recall(source):
+            return lambda: recalled
         if writes_here or source.path == "-":  # only this process has its streams
             outcome = run_job(request, source)
             return lambda: outcome

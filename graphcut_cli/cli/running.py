@@ -58,11 +58,12 @@ def run(method_type: type[Method], options: dict[str, Any]) -> int:
         roads=roads_for(method, options),
         outputs={name: as_output_path(path, is_batch) for name, path in paths.items()},
         style=built_from(options, Style),
+        is_batch=is_batch,
     )
     check_style([name for name, value in vars(request.style).items() if value], list(paths))
     _refuse_ignored(request, request.roads)
     if is_batch or settings.resume or settings.scheduler:
-        return _run_batch(request, settings, is_batch)
+        return _run_batch(request, settings)
     return _run_one(request, settings)
 
 
@@ -112,7 +113,8 @@ def _summary(sizes: list[int], unit: str) -> str:
     return f"{counted(len(sizes), 'part')}, with {', '.join(listed) or 'no'} {unit}."
 
 
-def _run_batch(request: Request, settings: Run, with_path: bool) -> int:
+def _run_batch(request: Request, settings: Run) -> int:
+    from graphcut_cli.batch.collecting import collecting
     from graphcut_cli.batch.journal import Journal, announce
     from graphcut_cli.batch.runner import local_workers, run_jobs
 
@@ -141,7 +143,8 @@ def _run_batch(request: Request, settings: Run, with_path: bool) -> int:
 
     def tidy() -> None:
         written = (path for source in sources for path in request.outputs_of(source).values())
-        remove_abandoned_drafts(chain(written, filter(None, [settings.report])))
+        shared = filter(None, [*request.collected_paths().values(), settings.report])
+        remove_abandoned_drafts(chain(written, shared))
 
     if settings.resume:
         tidy()
@@ -151,13 +154,15 @@ def _run_batch(request: Request, settings: Run, with_path: bool) -> int:
     try:
         with (
             reporting(settings.report, request.method.details) as add_to_report,
+            collecting(request) as collect,
             progress_bar("files", settings.quiet) as advance,
             closing(outcomes),
         ):
             for source, outcome in outcomes:
-                journal.finish(source, outcome.record if outcome.state == "done" else None)
+                journal.finish(source, outcome)
+                collect(source, outcome)
                 add_to_report(outcome.record)
-                _show(outcome, settings, results, with_path)
+                _show(outcome, settings, results, with_path=request.is_batch)
                 tally[outcome.state] += 1
                 misused += outcome.is_misuse
                 doubtful.add(outcome.record)

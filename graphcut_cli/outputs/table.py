@@ -1,6 +1,7 @@
 """Every output. The options, the plan, the job and the Python API all read this table.
 
-An output's writer is `write_` and its name, in `outputs.graphs` or `outputs.images`.
+An output's writer is `write_` and its name, in `outputs.graphs` or `outputs.images`. One
+that can hold a whole run has a collector instead: see `outputs.collection`.
 """
 
 import os
@@ -24,6 +25,7 @@ class Output(NamedTuple):
     by_product: str | None = None  # the method's option that makes what it writes
     style: tuple[str, ...] = ()  # the fields of `Style` that it uses
     with_marks: bool = True  # whether an object that is cut from marks has it
+    collector: str | None = None  # its module, if one file can hold all the inputs of a run
 
     @property
     def flag(self) -> str:

@@ -1,17 +1,26 @@
 """Writing one result's outputs, whole and together."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from graphcut_cli.files.atomic import Transaction, Witness
 from graphcut_cli.files.targets import is_stream
-from graphcut_cli.methods.roads import GraphResult
+from graphcut_cli.methods.roads import GraphResult, Road
+from graphcut_cli.outputs.collection import Collection, Piece, collector_of
 from graphcut_cli.outputs.style import Style
 from graphcut_cli.outputs.table import OUTPUTS, check_path, suffix_of
 
 if TYPE_CHECKING:
     from graphcut_cli.imaging.segmentation import Segmentation
+
+
+class Origin(NamedTuple):
+    """Where a result came from, for the outputs that say so."""
+
+    input: str = ""
+    name: str = ""
+    road: Road | None = None
 
 
 def check_format(name: str, path: str, kind: str, has_background: bool) -> None:
@@ -24,25 +33,44 @@ def write_outputs(
     paths: Mapping[str, str],
     result: "GraphResult | Segmentation",
     style: Style,
+    origin: Origin = Origin(),  # noqa: B008
     witness: Witness | None = None,
 ) -> None:
     if not paths:
         return
-    subject: Any = result
-    if isinstance(result, GraphResult):
-        writers = import_module("graphcut_cli.outputs.graphs")
-    else:
-        from graphcut_cli.outputs.rendering import Rendering
-
-        writers, subject = import_module("graphcut_cli.outputs.images"), Rendering(result, style)
+    subject = _subject(result, style)
+    kind = "graphs" if isinstance(result, GraphResult) else "images"
+    writers = import_module(f"graphcut_cli.outputs.{kind}")
     with Transaction(witness) as transaction:
         for name, path in paths.items():
             suffix = suffix_of(path) or _usual_suffix(name, result)
             with transaction.open(path) as file:
-                getattr(writers, f"write_{name}")(file, suffix, subject)
+                if OUTPUTS[name].collector:
+                    collector = collector_of(name)
+                    piece = Piece(origin.input, origin.name, collector.piece(subject))
+                    collector.join(file, suffix, Collection([piece], origin.road))
+                else:
+                    getattr(writers, f"write_{name}")(file, suffix, subject)
+
+
+def pieces_of(
+    names: Iterable[str], result: "GraphResult | Segmentation", style: Style
+) -> dict[str, Any]:
+    """This result's share of each output that collects a run."""
+    return {name: collector_of(name).piece(_subject(result, style)) for name in names}
+
+
+def _subject(result: "GraphResult | Segmentation", style: Style) -> Any:
+    """What a writer gets."""
+    if isinstance(result, GraphResult):
+        return result
+    from graphcut_cli.outputs.rendering import Rendering
+
+    return Rendering(result, style)
 
 
 def _usual_suffix(name: str, result: "GraphResult | Segmentation") -> str:
     if isinstance(result, GraphResult):
         return OUTPUTS[name].suffixes["graph"][0]
-    return ".tif" if result.labels.ndim == 3 else OUTPUTS[name].suffixes["image"][0]
+    suffixes = OUTPUTS[name].suffixes["image"]
+    return ".tif" if result.labels.ndim == 3 and ".tif" in suffixes else suffixes[0]
