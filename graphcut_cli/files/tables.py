@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, BinaryIO
 
@@ -27,23 +27,31 @@ class Nodes:
         return len(self.numbers)
 
 
-def write_table(file: BinaryIO, suffix: str, columns: Mapping[str, Nodes | Array]) -> None:
+Column = Nodes | Array | list[Any]  # a list holds numbers, text, or None for an empty cell
+
+
+def write_table(file: BinaryIO, suffix: str, columns: Mapping[str, Column]) -> None:
     """`.json` is a list with an object per row; anything but `.csv` is tab-separated."""
+    write_blocks(file, suffix, list(columns), [list(columns.values())])
+
+
+def write_blocks(
+    file: BinaryIO, suffix: str, titles: Sequence[str], blocks: Iterable[Sequence[Column]]
+) -> None:
+    """A table whose rows come a block at a time, each with a column for every title."""
     suffix = suffix if suffix in (".json", ".csv") else ".tsv"
     delimiter = "," if suffix == ".csv" else "\t"
-    opening, between, closing = delimiter.join(columns), "\n", "\n"
+    opening, between, closing = delimiter.join(titles), "\n", "\n"
     if suffix == ".json":
         opening, between, closing = "[", ",\n ", "]\n"
-    as_object = "{{" + ", ".join(f'"{title}": {{}}' for title in columns) + "}}"
-    spellers = [_speller(column, suffix) for column in columns.values()]
+    as_object = "{{" + ", ".join(f'"{title}": {{}}' for title in titles) + "}}"
     file.write(opening.encode())
-    for begin in range(0, len(next(iter(columns.values()))), _CHUNK):
-        cells = [spell(slice(begin, begin + _CHUNK)) for spell in spellers]
+    for number, cells in enumerate(_chunks(blocks, suffix)):
         if suffix == ".json":
-            text = between * (begin > 0) + between.join(map(as_object.format, *cells))
+            text = between * (number > 0) + between.join(map(as_object.format, *cells))
         else:
             text = between + between.join(map(delimiter.join, zip(*cells, strict=True)))
-        file.write(text.encode())
+        file.write(text.encode(errors="backslashreplace"))  # a file's name need not be UTF-8
     file.write(closing.encode())
 
 
@@ -55,8 +63,17 @@ def text_cell(text: str, suffix: str) -> str:
     return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES[suffix].search(text) else text
 
 
-def _speller(column: Nodes | Array, suffix: str) -> Callable[[slice], list[str]]:
+def _chunks(blocks: Iterable[Sequence[Column]], suffix: str) -> Iterator[list[list[str]]]:
+    for columns in blocks:
+        spellers = [_speller(column, suffix) for column in columns]
+        for begin in range(0, len(columns[0]), _CHUNK):
+            yield [spell(slice(begin, begin + _CHUNK)) for spell in spellers]
+
+
+def _speller(column: Column, suffix: str) -> Callable[[slice], list[str]]:
     """A function from some rows to their cells."""
+    if isinstance(column, list):
+        return lambda rows: _plain_cells(column[rows], suffix)
     if not isinstance(column, Nodes):
         return lambda rows: _number_cells(column[rows])
     names, numbers = column.names, column.numbers
@@ -70,8 +87,20 @@ def _speller(column: Nodes | Array, suffix: str) -> Callable[[slice], list[str]]
 def _number_cells(values: Array) -> list[str]:
     """All digits are kept, so that a graph reads back the same and no flow passes its capacity."""
     distinct, index = np.unique(values, return_inverse=True)
-    numbers = [int(x) if x % 1 == 0 and abs(x) <= 2**53 else x for x in distinct.tolist()]
-    return np.array(list(map(str, numbers)), object)[index].tolist()
+    return np.array(list(map(_number_cell, distinct.tolist())), object)[index].tolist()
+
+
+def _number_cell(number: float) -> str:
+    return str(int(number) if number % 1 == 0 and abs(number) <= 2**53 else number)
+
+
+def _plain_cells(values: list[Any], suffix: str) -> list[str]:
+    cells = {
+        value: text_cell(value, suffix) if isinstance(value, str) else _number_cell(value)
+        for value in set(values) - {None}
+    }
+    cells[None] = "null" if suffix == ".json" else ""
+    return list(map(cells.__getitem__, values))
 
 
 def _name_cells(all_names: Sequence[Any], nodes: Iterable[int], suffix: str) -> list[str]:

@@ -64,6 +64,12 @@ OUTPUTS = {
             style=("keep", "background"),
         ),
         Output(
+            "table",
+            "A row of measurements for each part (.tsv .csv .json). One file can hold all inputs.",
+            {"image": _TABLES},
+            collector="parts",
+        ),
+        Output(
             "save_graph",
             "An image's graph, as an edge list (.tsv .csv).",
             {"image": (".tsv", ".csv", ".txt", ".edges")},
