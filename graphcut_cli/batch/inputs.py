@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from itertools import chain
 from typing import NamedTuple
@@ -10,7 +10,8 @@ from typing import NamedTuple
 from graphcut_cli.batch.request import Request, Source
 from graphcut_cli.feedback import InputError, UsageError, counted, note
 from graphcut_cli.files import kinds
-from graphcut_cli.methods.roads import kind_of_input
+from graphcut_cli.files.images import clips
+from graphcut_cli.methods.roads import GraphRoad, Road, kind_of_input
 from graphcut_cli.outputs.table import OUTPUTS, flag
 
 
@@ -32,12 +33,22 @@ def find_sources(paths: Sequence[str], request: Request, report: str | None) -> 
             bystanders += found.bystanders
             doubtful += found.doubtful
         else:
-            name = "stdin" if path == "-" else kinds.split_suffix(os.path.basename(path))[0]
+            name = "stdin" if path == "-" else kinds.name_of(path)
             sources.append(Source(path, name, kind_of_input(path, request.roads)))
             named.append(sources[-1])
     if len(paths) > 1:
         bystanders += _replaced_neighbors(named, request, report)
+    if _takes_all_frames(request.roads):
+        sources = [frame for source in sources for frame in _frames_of(source)]
     return Found(sources, bystanders, doubtful)
+
+
+def are_several(paths: Sequence[str], roads: Mapping[str, Road]) -> bool:
+    """Whether these paths make a batch, as a folder or a clip does even if it holds one input."""
+    if len(paths) > 1 or os.path.isdir(paths[0]):
+        return True
+    is_image = kind_of_input(paths[0], roads) == "image"
+    return is_image and _takes_all_frames(roads) and clips.is_clip(paths[0])
 
 
 def walk(folder: str) -> Iterator[tuple[str, bool]]:
@@ -76,7 +87,7 @@ def _search(folder: str, request: Request, report: str | None) -> Found:
     marks = _inside(folder, request.mark_patterns().values())
     # Marks named just like their image could as well be another image.
     is_marks = _matcher(each for each in marks if os.path.splitext(each)[0] != "{name}")
-    sources, bystanders, unproven = [], [], set()
+    sources, videos, bystanders, unproven = [], [], [], set()
     for relative, is_plain_file in contents.items():
         (name, suffix), path = kinds.split_suffix(relative), os.path.join(folder, relative)
         if is_named_as_output(relative):
@@ -91,21 +102,57 @@ def _search(folder: str, request: Request, report: str | None) -> Found:
             sources.append(Source(path, name, kind))
         else:
             bystanders.append(path)
+            if is_plain_file and suffix in kinds.VIDEO_SUFFIXES and "image" in wanted:
+                videos.append(Source(path, name, "image"))
     if any(source.kind == "image" for source in sources):
         bystanders += [source.path for source in sources if _is_text(source)]
         sources = [source for source in sources if not _is_text(source)]
+    if videos and sources:  # one clip from a phone would outnumber all of its photos
+        note(
+            f"{folder}: passed over {counted(len(videos), 'video')} among other inputs. To cut "
+            f"its frames, name a video as an input: {videos[0].path}"
+        )
+    sources = sources or videos
     if not sources:
         sought = " or ".join(f"{kind}s" for kind in sorted(wanted))
         if not wanted:
             raise UsageError(f"no input suits all of {', '.join(map(flag, request.outputs))}.")
         raise InputError(f"{folder}: the folder has no {sought}.")
     files = sum(not os.path.basename(path).startswith(".graphcut-") for path in contents)
-    if passed := files - len(sources):
+    if passed := files - len({*sources, *videos}):
         note(
             f"{folder}: passed over {counted(passed, 'file')}: hidden, of another kind, or "
             "this run's own."
         )
     return Found(sources, bystanders, [each.path for each in sources if each.path in unproven])
+
+
+def _takes_all_frames(roads: Mapping[str, Road]) -> bool:
+    road = roads.get("image")
+    return not (road is None or isinstance(road, GraphRoad) or road.reading.page)
+
+
+def _frames_of(source: Source) -> list[Source]:
+    """A still is its own frame. So is a clip that cannot be read, whose job then says why."""
+    if source.kind != "image" or not clips.is_clip(source.path):
+        return [source]
+    if kinds.is_video(source.path):
+        from graphcut_cli.files.images.video import library
+
+        library()  # its lack is said once, before any work
+    try:
+        clip = clips.open_clip(source.path)
+    except (InputError, OSError):
+        return [source]
+    if clip.is_cut_short:
+        note(
+            f"{source.path}: the video is shorter than its header says, and may be cut short. "
+            f"It has {counted(clip.count, 'frame')}."
+        )
+    return [
+        Source(kinds.in_clip(source.path, number), kinds.in_clip(source.name, number), "image")
+        for number in range(1, clip.count + 1)
+    ]
 
 
 def _replaced_neighbors(named: list[Source], request: Request, report: str | None) -> Iterator[str]:

@@ -3,17 +3,23 @@
 import hashlib
 import json
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from functools import cached_property, lru_cache
-from typing import Any
+from functools import cached_property, lru_cache, partial
+from typing import Any, NamedTuple
 
-from graphcut_cli.batch.job import Outcome
+from graphcut_cli.batch.job import Outcome, failure
 from graphcut_cli.batch.request import Request, Source
+from graphcut_cli.files.kinds import file_of
 from graphcut_cli.files.targets import is_stream, status_of
 from graphcut_cli.version import VERSION
 
 NAME = ".graphcut-journal"
+
+
+class _Finished(NamedTuple):
+    place: int  # of its line. The records and pieces of a whole run may not fit in memory
+    files: Any
 
 
 class Journal:
@@ -27,19 +33,16 @@ class Journal:
         home = os.path.realpath(os.path.dirname(self.path or ""))
         self._from_home = lru_cache(256)(lambda path: os.path.relpath(os.path.realpath(path), home))
 
-    def begin(self, source: Source, resume: bool) -> Outcome | None:
-        """Note the state of the input's files. When resuming, return its outcome if it stands."""
+    def begin(self, source: Source, resume: bool) -> Callable[[], Outcome] | None:
+        """Note the state of the input's files. If an earlier outcome stands, return its reader."""
         if not self.path:
             return None
         states = list(map(state_of, [source.path, *self._request.marks_of(source).values()]))
         key = hashlib.sha256(repr((self._options, source, states)).encode()).hexdigest()[:32]
-        self._keys[source] = key if os.path.isfile(source.path) else None
-        if resume and key in self._finished:
-            with suppress(OSError, KeyError, TypeError, ValueError), open(self.path, "rb") as file:
-                file.seek(self._finished[key])
-                entry = json.loads(file.readline())
-                if entry["key"] == key and entry["files"] == self._files_of(source):
-                    return Outcome(dict(entry["record"]), resumed=True, pieces=entry["pieces"])
+        self._keys[source] = key if os.path.isfile(source.file) else None
+        entry = self._finished.get(key) if resume else None
+        if entry and entry.files == self._files_of(source):
+            return partial(self._recalled, source, key, entry.place)
         return None
 
     def finish(self, source: Source, outcome: Outcome) -> None:
@@ -47,6 +50,16 @@ class Journal:
         if self.path and outcome.state == "done":
             entry = {"key": key, "files": self._files_of(source), "record": outcome.record}
             _append(self.path, entry | {"pieces": outcome.pieces})
+
+    def _recalled(self, source: Source, key: str, place: int) -> Outcome:
+        with (
+            suppress(OSError, KeyError, TypeError, ValueError),
+            open(self.path or "", "rb") as file,
+        ):
+            file.seek(place)
+            if (entry := json.loads(file.readline()))["key"] == key:
+                return Outcome(entry["record"], resumed=True, pieces=entry.get("pieces"))
+        return failure(source, "the journal was changed during the run. Run the command again.")
 
     def _files_of(self, source: Source) -> dict[str, list[int] | None]:
         files = {}
@@ -56,12 +69,12 @@ class Journal:
         return files
 
     @cached_property
-    def _finished(self) -> dict[str, int]:
-        """Where each key's last entry starts. The entries themselves may not fit in memory."""
+    def _finished(self) -> dict[str, _Finished]:
         finished = {}
         for place, entry in _placed_entries(self.path or ""):
             with suppress(KeyError, TypeError):
-                finished[entry["key"]] = place
+                if isinstance(entry["record"], dict):
+                    finished[entry["key"]] = _Finished(place, entry["files"])
         return finished
 
 
@@ -91,7 +104,7 @@ def _placed_entries(journal: str) -> Iterator[tuple[int, Any]]:
 
 def state_of(path: str) -> list[int] | None:
     """A file's size and time of change."""
-    status = status_of(path)
+    status = status_of(file_of(path))
     return [status.st_size, status.st_mtime_ns] if status else None
 
 

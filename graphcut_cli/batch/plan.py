@@ -37,9 +37,10 @@ def check_plan(request: Request, found: Found, report: str | None, resume: bool)
             )
         takes_several = OUTPUTS[option].collector or is_per_input(path) or is_null(path)
         if len(sources) > 1 and not takes_several:
+            is_clip = sources[0].file == sources[-1].file != sources[0].path
             raise UsageError(
                 f"with several inputs, {flag(option)} needs a folder or a pattern, such as "
-                f"'out/{{name}}{suffix_of(path)}'."
+                f"'out/{{name}}{suffix_of(path)}'.{' Or choose a frame with --page N.' * is_clip}"
             )
     for kind in sorted(kinds):
         for option, path in request.patterns(kind).items():
@@ -50,7 +51,7 @@ def check_plan(request: Request, found: Found, report: str | None, resume: bool)
         check_suffix("--report", report, REPORT_SUFFIXES)
     if request.outputs or report:
         inputs = (
-            path for each in sources for path in (each.path, *request.marks_of(each).values())
+            path for each in sources for path in (each.file, *request.marks_of(each).values())
         )
         check_writes(_writes(request, sources, report, resume), inputs, found.bystanders)
     for path in found.doubtful:
@@ -62,7 +63,7 @@ def check_plan(request: Request, found: Found, report: str | None, resume: bool)
 
 def kinds_of(sources: Sequence[Source]) -> set[str]:
     """A missing file has no kind. It is reported as missing, whatever it was meant to be."""
-    return {source.kind for source in sources if source.path == "-" or os.path.exists(source.path)}
+    return {source.kind for source in sources if source.path == "-" or os.path.exists(source.file)}
 
 
 def _writes(

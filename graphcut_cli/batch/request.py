@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from graphcut_cli.files.atomic import Witness
+from graphcut_cli.files.kinds import file_of
 from graphcut_cli.files.marks.sources import SUFFIXES
 from graphcut_cli.methods.method import Method
 from graphcut_cli.methods.roads import ObjectRoad, Road
@@ -18,6 +19,11 @@ class Source(NamedTuple):
     path: str
     name: str
     kind: str  # "graph" or "image"
+
+    @property
+    def file(self) -> str:
+        """The path, but for a frame, its clip's."""
+        return file_of(self.path)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -26,7 +26,7 @@ def run_jobs(
     request: Request,
     sources: Iterable[Source],
     workers: Workers,
-    recall: Callable[[Source], Outcome | None],
+    recall: Callable[[Source], Pending | None],
 ) -> Generator[tuple[Source, Outcome], None, None]:
     """`recall` gives the outcome of an input that need not run again."""
     own = (path for name, path in request.outputs.items() if name not in request.collected_paths())
@@ -34,7 +34,7 @@ def run_jobs(
 
     def begin(start: Start, source: Source) -> Pending:
         if recalled := recall(source):
-            return lambda: recalled
+            return recalled
         if writes_here or source.path == "-":  # only this process has its streams
             outcome = run_job(request, source)
             return lambda: outcome

@@ -13,7 +13,7 @@ from itertools import chain
 from typing import Any, TextIO
 
 from graphcut_cli.batch.doubts import Doubtful
-from graphcut_cli.batch.inputs import Found, find_sources
+from graphcut_cli.batch.inputs import Found, are_several, find_sources
 from graphcut_cli.batch.job import Outcome, run_job
 from graphcut_cli.batch.plan import as_output_path, check_plan, kinds_of
 from graphcut_cli.batch.report import reporting
@@ -50,12 +50,13 @@ class Run:
 def run(method_type: type[Method], options: dict[str, Any]) -> int:
     """Give each option to the class that has a field of its name; return the exit status."""
     settings = built_from(options, Run)
-    is_batch = len(settings.inputs) > 1 or os.path.isdir(settings.inputs[0])
     paths = {name: options[name] for name in OUTPUTS if options.get(name) is not None}
     by_products = {OUTPUTS[name].by_product or "": True for name in paths}
     method = built_from(options | by_products, method_type)
+    roads = roads_for(method, options)
+    is_batch = are_several(settings.inputs, roads)
     request = Request(
-        roads=roads_for(method, options),
+        roads=roads,
         outputs={name: as_output_path(path, is_batch) for name, path in paths.items()},
         style=built_from(options, Style),
         is_batch=is_batch,

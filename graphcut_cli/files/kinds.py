@@ -4,8 +4,13 @@ import os
 
 IMAGE_SUFFIXES = {
     *(".png", ".jpg", ".jpeg", ".jpe", ".jfif", ".tif", ".tiff", ".webp", ".bmp", ".gif"),
-    *(".pbm", ".pgm", ".ppm", ".pnm", ".npy", ".heic", ".heif", ".avif"),
+    *(".pbm", ".pgm", ".ppm", ".pnm", ".npy", ".heic", ".heif", ".avif", ".apng"),
 }
+VIDEO_SUFFIXES = {
+    *(".mp4", ".m4v", ".mov", ".mkv", ".webm", ".avi", ".mpg", ".mpeg", ".wmv", ".flv", ".ogv"),
+    *(".3gp", ".mts", ".m2ts", ".ts", ".mxf", ".y4m", ".h264"),
+}
+CLIP_SUFFIXES = {*VIDEO_SUFFIXES, ".gif", ".png", ".apng", ".webp", ".avif"}  # may hold frames
 GRAPH_FORMAT_OF_SUFFIX = {
     ".adj": "adjacency",
     ".adjlist": "adjacency",
@@ -40,9 +45,40 @@ def split_suffix(path: str) -> tuple[str, str]:
     return stem, suffix.lower()
 
 
+def is_video(path: str) -> bool:
+    return split_suffix(path)[1] in VIDEO_SUFFIXES
+
+
+def split_frame(path: str) -> tuple[str, int | None]:
+    """The file behind a path, and the frame that it names, as `clip.mp4/000012` does."""
+    file, number = os.path.split(path)
+    is_numbered = number.isdecimal() and len(number) < 20
+    if is_numbered and split_suffix(file)[1] in CLIP_SUFFIXES and not os.path.isdir(file):
+        return file, int(number)
+    return path, None
+
+
+def file_of(path: str) -> str:
+    return split_frame(path)[0]
+
+
+def in_clip(clip: str, number: int) -> str:
+    """A frame's path from its clip's, or its name from its clip's."""
+    return os.path.join(clip, f"{number:06}")
+
+
+def name_of(path: str) -> str:
+    """What {name} stands for, for an input that is not found in a folder."""
+    file, number = split_frame(path)
+    name = split_suffix(os.path.basename(file))[0]
+    return name if number is None else in_clip(name, number)
+
+
 def is_image(path: str) -> bool:
     """Judge by the extension, or by the first bytes of a file that has no known one."""
     suffix = split_suffix(path)[1]
+    if suffix in VIDEO_SUFFIXES or file_of(path) != path:
+        return True
     if suffix == ".npy":
         return not _holds_weights(path)
     if suffix in IMAGE_SUFFIXES or suffix in GRAPH_SUFFIXES | TEXT_SUFFIXES:

@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from distributed import Client
+from filming import film
 from support import COMMAND, make_photos, tree
 from threadpoolctl import threadpool_info
 
@@ -138,3 +139,12 @@ def test_without_dask_the_error_says_how_to_get_it(graphcut, monkeypatch):
     make_photos("in", 1)
     monkeypatch.setitem(sys.modules, "distributed", None)
     assert graphcut("ncut", "in", "--scheduler", "127.0.0.1:1").is_refusal("pip install", "cluster")
+
+
+def test_a_videos_table_is_that_of_a_local_run(cluster, graphcut):
+    cluster.add_worker()
+    command = "ncut", film("clip.mp4", 20), "--table"
+    assert graphcut(*command, "near/t.csv").status == 0
+    far = [*COMMAND, *command, "far/t.csv", "--scheduler", cluster.address]
+    assert subprocess.run(far, timeout=120, **QUIET).returncode == 0
+    assert tree("far") == tree("near")

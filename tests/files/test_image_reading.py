@@ -135,9 +135,12 @@ def test_transparent_and_nan_pixels_belong_to_no_part(graphcut, graph):
 
 
 @pytest.mark.parametrize("name", ["a.gif", "a.tif", "a.webp"])
-def test_several_frames_need_a_page(graphcut, name):
+def test_a_page_chooses_among_several_frames(graphcut, name):
     save(name, GREY * 0, save_all=True, append_images=[PIL.Image.fromarray(GREY)], lossless=True)
-    assert graphcut("ncut", name).is_refusal("2 pages", "--page")
+    if name == "a.tif":
+        assert graphcut("ncut", name).is_refusal("2 pages", "--page")
+    else:
+        assert graphcut("ncut", name, "-o", "one.png").is_refusal("several", "--page", status=2)
     assert (
         segments(graphcut, name, "--page", 1).max()
         == 1

@@ -1,8 +1,10 @@
 """The formats that Pillow reads: PNG, JPEG, WebP, BMP, GIF, AVIF, HEIC and plain PNM."""
 
 import importlib
+import math
 import re
 from dataclasses import replace
+from functools import partial
 from typing import Any, BinaryIO
 
 import numpy as np
@@ -36,6 +38,34 @@ def read_picture(file: BinaryIO, signature: bytes, page: int | None) -> Raster:
     if picture.format == "PNG" and signature[24:26] in _DEEP_COLOR_PNG:
         return _read_deep_png(file, picture)
     return from_pillow(picture)
+
+
+class Animation:
+    """A frame is drawn over those before it, so reading in order is quickest."""
+
+    is_cut_short = False  # its last frames fail instead
+
+    def __init__(self, path: str) -> None:
+        with open(path, "rb") as file:
+            self._open = partial(_reader(file.read(4096)), path)
+        self._picture = self._open()
+        check_size(self._picture.size)
+        self.count: int = getattr(self._picture, "n_frames", 1)
+        self._next: float = 0  # the first frame that needs no new start
+
+    def read(self, index: int) -> Raster:
+        if index < self._next:
+            self.close()
+            self._picture = self._open()
+        self._next = math.inf  # should this frame be damaged
+        self._picture.seek(index)
+        check_size(self._picture.size)
+        raster = from_pillow(self._picture)
+        self._next = index
+        return raster
+
+    def close(self) -> None:
+        self._picture.close()
 
 
 def from_pillow(picture: PIL.Image.Image) -> Raster:

@@ -8,7 +8,8 @@ import PIL.Image
 
 from graphcut_cli.core.arrays import Array, Bytes, Mask
 from graphcut_cli.feedback import InputError, blamed_on_file, counted
-from graphcut_cli.files.images import arrays, pictures, pnm
+from graphcut_cli.files import kinds
+from graphcut_cli.files.images import arrays, clips, pictures, pnm
 from graphcut_cli.files.images.options import ImageOptions
 from graphcut_cli.files.images.raster import Raster, measured_pixels, page_index
 from graphcut_cli.imaging.image import Image
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
 ImageSource: TypeAlias = "str | os.PathLike[str] | PIL.Image.Image | ArrayLike"
 AS_SAVED = ImageOptions()
 OPAQUE_SHARE = 0.25  # an alpha channel is full on at least this share of what it does not hide
+_OWN_AXES = "--axes is for TIFF and .npy files. This one names its own."
 _TIFF_SIGNATURES = (b"II*\0", b"MM\0*", b"II+\0", b"MM\0+")
 
 
@@ -55,6 +57,13 @@ def read_raster(source: ImageSource, options: ImageOptions, stack: bool) -> Rast
 
 
 def _read_file(path: str, options: ImageOptions, stack: bool) -> Raster:
+    clip, number = kinds.split_frame(path)
+    if number is not None or kinds.is_video(path):
+        if options.axes:
+            raise InputError(_OWN_AXES)
+        if number is not None and options.page:
+            raise InputError("--page would be ignored, as the path names a frame.")
+        return clips.read_frame(clip, options.page or number)
     with open(path, "rb") as file, blamed_on_file("an image"):
         signature = file.read(4096)
         file.seek(0)
@@ -67,7 +76,7 @@ def _read_file(path: str, options: ImageOptions, stack: bool) -> Raster:
 
             return read_tiff(path, options, stack)
         if options.axes:
-            raise InputError("--axes is for TIFF and .npy files. This one names its own.")
+            raise InputError(_OWN_AXES)
         if (header := pnm.HEADER.match(signature)) and int(header[4]) != 255:
             page_index(options.page, 1)
             return pnm.read_pnm(file, header)
