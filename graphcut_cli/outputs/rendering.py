@@ -9,6 +9,7 @@ from graphcut_cli.core.arrays import Bytes, Mask
 from graphcut_cli.feedback import InputError, counted
 from graphcut_cli.files.images.raster import Raster
 from graphcut_cli.imaging.segmentation import Objects, Segmentation
+from graphcut_cli.outputs.classes import class_names
 from graphcut_cli.outputs.cutouts import picture_cutout, sample_cutout
 from graphcut_cli.outputs.overlay import overlay
 from graphcut_cli.outputs.style import Style
@@ -48,6 +49,4 @@ class Rendering:
         return picture_cutout(image, self.mask, background, soft=isinstance(self.result, Objects))
 
     def overlay(self) -> Bytes:
-        if self.result.image.is_volume:
-            raise InputError("--overlay is not for volumes. Use --labels, --mask or --cutout.")
-        return overlay(self.result.image, self.result.labels)
+        return overlay(self.result.image, self.result.labels, class_names(self.result))
