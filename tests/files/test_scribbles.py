@@ -53,9 +53,34 @@ def test_labelme_s_ignored_class_is_unmarked(cut):
     assert found_the_disc(cut("s.png"))
 
 
-def test_a_third_class_is_refused(cut):
-    indexed(with_corner(3), LABELME).save("s.png")
-    assert cut("s.png").is_refusal("label 3")
+@pytest.mark.parametrize(
+    "picture",
+    [
+        lambda labels: indexed(labels, LABELME | {4: (0, 0, 128)}),
+        lambda labels: indexed(labels, {1: (0, 255, 0), 2: (255, 0, 0), 4: (0, 0, 255)}),
+        PIL.Image.fromarray,
+        lambda labels: PIL.Image.fromarray(labels).convert("P"),
+        lambda labels: PIL.Image.fromarray(labels).convert("RGB"),
+    ],
+)
+def test_label_4_is_object_3_and_the_gap_is_no_object(cut, picture):
+    pixels, labels = PIXELS.copy(), STROKES.copy()
+    pixels[5:25, 60:75], labels[10:20, 66:68] = 255, 4
+    save("disc.png", pixels)
+    picture(labels).save("s.png")
+    assert cut("s.png", "-o", "l.png").status == 0
+    found = pixels_of("l.png")
+    assert set(np.unique(found)) == {0, 1, 3}
+    assert overlap(found == 1, INSIDE) > 0.95 and overlap(found == 3, pixels == 255) > 0.95
+
+
+def test_a_painting_s_soft_edges_are_no_further_objects(cut):
+    indexed(with_corner(3), {1: (0, 255, 0), 2: (255, 0, 0), 3: (70, 0, 0)}).save("s.png")
+    assert found_the_disc(cut("s.png"))
+
+
+def test_a_mask_is_not_taken_for_labels(cut):
+    assert cut(save("s.png", INSIDE * np.uint8(255))).is_refusal("grey with values")
 
 
 @pytest.mark.parametrize("labels", [with_corner(255), STROKES == 1])

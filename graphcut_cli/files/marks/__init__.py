@@ -1,1 +1,1 @@
-"""Boxes, scribbles and trimaps, from text, files and arrays."""
+"""Boxes, clicks, scribbles, trimaps and data sets' annotations, from text, files and arrays."""

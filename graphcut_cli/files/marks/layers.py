@@ -13,6 +13,8 @@ RED_MARGIN = 110  # by how much a stroke's red outdoes its other two channels
 GREEN_MARGIN = 80  # less, as paint programs offer a muted green, such as Paint's 34, 177, 76
 REPAINTED = 40  # how far a stroke on a copy of the photo is from the photo, above JPEG's noise
 GREY_TOLERANCE = 16  # between the channels of a trimap that was saved in colour
+MOST_LABEL = 100  # greater values are shades, as in a mask or a trimap
+MOST_FIRST_LABEL = 9
 IGNORED_CLASS = 255  # labelme's __ignore__
 # labelme and Pascal VOC colour every label map so, whatever its classes mean: a class's bits are
 # dealt to red, green and blue in turn, from their top bits down.
@@ -34,7 +36,7 @@ def trimap_labels(layer: Raster) -> Bytes:
 
 
 def scribble_labels(layer: Raster, image: Image) -> Bytes:
-    """From labels 0, 1 and 2, or from green and red strokes on a layer or a copy of the photo."""
+    """From labels 0, 1, 2, ..., or from green and red strokes on a layer or a copy of the photo."""
     if layer.palette is not None:
         if _has_class_palette(layer.samples, layer.palette):
             return _class_labels(layer.samples[..., 0])
@@ -46,11 +48,12 @@ def scribble_labels(layer: Raster, image: Image) -> Bytes:
         values = np.where(measured_pixels(values, layer.no_data)[..., None], values, 0)
     if alpha is not None:
         values = values * (alpha > alpha.max() / 3)[..., None]
-    if values.shape[-1] != 3 or values.max() <= 2:
-        if not ((values == 0) | (values == 1) | (values == 2)).all():
+    is_grey = values.shape[-1] != 3 or values.max() <= 2
+    if is_grey or (values.max() <= MOST_LABEL and (values == values[..., :1]).all()):
+        if not _are_labels(values):
             raise InputError(
-                "the scribbles are grey with values other than 0, 1 (object) and 2 (background). "
-                "Use those, or paint in green and red."
+                "the scribbles are grey with values other than 0, 1 (object), 2 (background) and "
+                f"3 to {MOST_LABEL} (further objects). Use those, or paint in green and red."
             )
         return values[..., 0].astype(np.uint8)
     colors = _full_range(values)
@@ -64,6 +67,12 @@ def scribble_labels(layer: Raster, image: Image) -> Bytes:
     if not labels.any():
         note("the scribbles have no green or red strokes, and other colours mark nothing.")
     return labels
+
+
+def _are_labels(values: Array) -> bool:
+    marked = values[values != 0]
+    is_label = (marked >= 1) & (marked <= MOST_LABEL) & (marked == np.round(marked))
+    return not marked.size or bool(is_label.all() and marked.min() <= MOST_FIRST_LABEL)
 
 
 def _full_range(values: Array) -> Bytes:
@@ -89,10 +98,22 @@ def _holds_trimap(opacity: Bytes) -> bool:
 def _is_painted(indices: Array, palette: Bytes) -> bool:
     """A palette is read by index, unless its strokes were painted green and red."""
     if indices.max() > 2:
-        return True
+        return not _has_further_objects(indices, palette)
     used = palette[[index for index in range(3) if (indices == index).any()]]
     strokes = _stroke_labels(used) * (used[:, -1] > 0)
     return bool(np.count_nonzero(strokes) >= max(len(used) - 1, 1))
+
+
+def _has_further_objects(indices: Array, palette: Bytes) -> bool:
+    """Whether indices above 2 are labels, and not a painting's other colours or soft edges."""
+    used = np.unique(indices)
+    if used[-1] > MOST_LABEL or used[0] != 0 or 2 * np.count_nonzero(indices) > indices.size:
+        return False
+    further, strokes = palette[used[used > 2], :3], _stroke_labels(palette)
+    is_grey_ramp = (palette[used, :3] == used[:, None]).all()
+    are_bright = (np.ptp(further, axis=1) >= RED_MARGIN).all() and not strokes[used[used > 2]].any()
+    agrees_with_colors = all(strokes[index] == index for index in used[used <= 2])
+    return bool(is_grey_ramp or (are_bright and agrees_with_colors and OBJECT in used))
 
 
 def _has_class_palette(indices: Array, palette: Bytes) -> bool:
@@ -105,11 +126,8 @@ def _has_class_palette(indices: Array, palette: Bytes) -> bool:
 
 def _class_labels(classes: Array) -> Bytes:
     labels = np.where(classes == IGNORED_CLASS, UNKNOWN, classes).astype(np.uint8)
-    if labels.max() > 2:
-        raise InputError(
-            f"the scribbles have labelme's palette and label {labels.max()}. Use only labels 1 "
-            "(object) and 2 (background)."
-        )
+    if labels.max() > MOST_LABEL:
+        raise InputError(f"the scribbles have label {labels.max()}; the limit is {MOST_LABEL}.")
     note("the scribbles have labelme's palette: label 1 (dark red) is read as the object.")
     return labels
 

@@ -1,40 +1,48 @@
 """Reading an image with its marks."""
 
 import os
-import re
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from pathlib import Path
+from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from graphcut_cli.core.arrays import Mask, Shape
-from graphcut_cli.feedback import InputError, reason
+from graphcut_cli.core.arrays import Bytes, Mask, Shape
+from graphcut_cli.feedback import InputError
 from graphcut_cli.files.images.arrays import axes_of
 from graphcut_cli.files.images.options import ImageOptions
 from graphcut_cli.files.images.raster import Raster
 from graphcut_cli.files.images.reader import AS_SAVED, ImageSource, read_image, read_raster
+from graphcut_cli.files.kinds import split_suffix
+from graphcut_cli.files.marks.boxes import NOWHERE, read_boxes
+from graphcut_cli.files.marks.documents import named
 from graphcut_cli.files.marks.layers import scribble_labels, trimap_labels
-from graphcut_cli.files.marks.sources import Corners, MarkSources, parse_box
+from graphcut_cli.files.marks.sources import MarksFile, MarkSources
 from graphcut_cli.imaging.image import Image
-from graphcut_cli.imaging.objects.marks import UNKNOWN, Box, Marks, Point, sketches_of
-
-_COMMENT_OR_HEADER = re.compile(
-    r"(?im)^\s*(#.*|\W*(x0|x1|xmin|left)\W+(y0|y1|ymin|top)"
-    r"\W+(x1|x2|xmax|right)\W+(y1|y2|ymax|bottom)\W*?)$"
+from graphcut_cli.imaging.objects.marks import (
+    BACKGROUND,
+    OBJECT,
+    UNKNOWN,
+    Box,
+    Marks,
+    Point,
+    Sketch,
+    owner_of,
 )
 
 
 def read_marked_image(
-    source: ImageSource, options: ImageOptions, sources: MarkSources
+    source: ImageSource, options: ImageOptions, sources: MarkSources, corrects: bool = False
 ) -> tuple[Image, Marks]:
-    """A file of several planes is a volume if its marks are a stack too."""
+    """A file of several planes is a volume if its marks are a stack too.
+
+    With `corrects`, the objects are found in another way, so the marks may be few or missing.
+    """
     if isinstance(source, str | os.PathLike):
         os.stat(source)  # a missing image is named before its missing marks
     layers: dict[str, Raster] = {}
     for kind, given in [("trimap", sources.trimap), ("scribbles", sources.scribbles)]:
         if given is not None:
-            with _named(kind, given):
+            with named(kind, given):
                 layers[kind] = read_raster(given, AS_SAVED, stack=True)
     stack = (
         any(layer.is_stack for layer in layers.values()) if layers else _is_volume(source, options)
@@ -43,25 +51,69 @@ def read_marked_image(
 
     painted = None
     for kind, layer in layers.items():  # scribbles override a trimap
-        with _named(kind, getattr(sources, kind)):
+        with named(kind, getattr(sources, kind)):
             _check_size(kind, layer.samples.shape[:-1], image.shape)
             labels = trimap_labels(layer) if kind == "trimap" else scribble_labels(layer, image)
         painted = labels if painted is None else np.where(labels == UNKNOWN, painted, labels)
-    boxes = () if sources.box is None else (read_box(sources.box, image.shape),)
+    boxes = () if sources.box is None else read_boxes(sources.box, image.shape)
     points, avoided = (_read_points(each, image) for each in (sources.point, sources.avoid))
     if both := set(points) & set(avoided):
         raise InputError(f"{','.join(map(str, min(both)))} is given to both --point and --avoid.")
     if image.valid is not None:
-        _check_on_valid_pixels(boxes, points, image.valid)
-    marks = Marks(
-        shape=image.shape,
-        sketches=sketches_of(boxes, points, avoided),
-        painted=painted,
-        is_trimap="trimap" in layers,
-    )
-    if layers and not (boxes or points):
-        _check_both_sides(marks, "scribbles" in layers)
+        _check_on_valid_pixels([box for box in boxes if box != NOWHERE], points, image.valid)
+    if sources.marks is None:
+        marks = Marks.typed(image.shape, boxes, points, avoided)
+    else:
+        marks = _read_annotated(sources.marks, source, image, corrects)
+        marks = replace(marks, sketches=_with_clicks(marks.sketches, points, avoided))
+    if painted is not None:
+        if marks.painted is not None:
+            painted = np.where(painted == UNKNOWN, marks.painted, painted)
+        marks = replace(marks, painted=painted, is_trimap="trimap" in layers)
+        if not (boxes or points or sources.marks or corrects):
+            _check_both_sides(painted, marks.is_trimap, "scribbles" in layers)
+    if marks.painted is not None and not corrects:
+        marks = replace(marks, sketches=_with_gaps_closed(marks, marks.painted))
     return image, marks
+
+
+def _read_annotated(
+    given: MarksFile | str, source: ImageSource, image: Image, corrects: bool
+) -> Marks:
+    from graphcut_cli.files.marks.annotations import Finder, read_annotations
+    from graphcut_cli.files.marks.sketching import sketched
+
+    behind = getattr(source, "filename", source)  # a Pillow image knows its file
+    path = os.fspath(behind) if isinstance(behind, str | os.PathLike) else ""
+    if isinstance(given, str):
+        given = Finder(given).find(path, split_suffix(os.path.basename(path))[0])
+    if given.is_missing and corrects:
+        return Marks(shape=image.shape)
+    with named("marks", given.path):
+        marks = sketched(read_annotations(given, path), image, corrects)
+    return replace(marks, provenance=replace(marks.provenance, path=os.path.abspath(given.path)))
+
+
+def _with_clicks(
+    sketches: tuple[Sketch, ...], points: Sequence[Point], avoided: Sequence[Point]
+) -> tuple[Sketch, ...]:
+    """A typed click goes to the smallest box around it, or else to the first object."""
+    clicked = list(sketches or [Sketch()] * bool(points or avoided))
+    boxed = {at: each.box for at, each in enumerate(clicked) if each.box and each.box != NOWHERE}
+    for kind, clicks in [("points", points), ("avoided", avoided)]:
+        for click in clicks:
+            at = list(boxed)[owner_of(click, list(boxed.values()))] if boxed else 0
+            clicked[at] = replace(clicked[at], **{kind: (*getattr(clicked[at], kind), click)})  # type: ignore[arg-type]
+    return tuple(clicked)
+
+
+def _with_gaps_closed(marks: Marks, painted: Bytes) -> tuple[Sketch, ...]:
+    """A label that was not painted is no object, and those above it keep their numbers."""
+    if painted.max() <= BACKGROUND and not marks.is_complete:
+        return marks.sketches
+    unsketched = range(len(marks.sketches) + 1, marks.object_count + 1)
+    labels = (OBJECT if number == 1 else number + 1 for number in unsketched)
+    return (*marks.sketches, *(Sketch(box=None if each in painted else NOWHERE) for each in labels))
 
 
 def _read_points(places: Sequence[tuple[float, float]], image: Image) -> tuple[Point, ...]:
@@ -90,35 +142,6 @@ def _check_on_valid_pixels(boxes: Sequence[Box], points: Sequence[Point], valid:
         )
 
 
-def read_box(source: Corners | str, shape: Shape) -> Box:
-    """A box may stick out of the image."""
-    with _named("box", source):
-        corners = _read_box_file(source) if isinstance(source, str) else source
-        text, (height, width) = ",".join(f"{side:.12g}" for side in corners), shape[-2:]
-        if max(corners) <= 1.5 and (any(side % 1 for side in corners) or min(height, width) > 3):
-            raise InputError(
-                f"the box {text} is in fractions. Give X0,Y0,X1,Y1 in pixels; the image is "
-                f"{width} x {height}."
-            )
-        box = Box(*map(round, corners))
-        if box.right <= box.left or box.bottom <= box.top:
-            raise InputError(
-                f"the box {text} is empty. It is X0,Y0,X1,Y1: two corners, not a corner and a size."
-            )
-        if box.left >= width or box.top >= height or box.right <= 0 or box.bottom <= 0:
-            raise InputError(f"the box {text} is outside the image, which is {width} x {height}.")
-        return box
-
-
-def _read_box_file(path: str) -> Corners:
-    text = Path(path).read_text("utf-8-sig", errors="replace")
-    if (corners := parse_box(_COMMENT_OR_HEADER.sub("", text).replace('"', ""))) is None:
-        raise InputError(
-            "it must hold the four numbers X0,Y0,X1,Y1, as UTF-8 text, and nothing else."
-        )
-    return corners
-
-
 def _is_volume(source: ImageSource, options: ImageOptions) -> bool:
     """With no layer to tell. A file's pages may be unrelated pictures, so it needs `axes`."""
     if options.axes:
@@ -134,26 +157,15 @@ def _check_size(kind: str, found: Shape, wanted: Shape) -> None:
         )
 
 
-def _check_both_sides(marks: Marks, has_scribbles: bool) -> None:
-    """Without a box, painted marks must show both sides. A flat trimap may be only an outline."""
-    own = marks.of_object(1)
-    has_object, has_background = own.has_object, own.has_background
-    if has_background and (has_object or (marks.is_trimap and len(marks.shape) == 2)):
+def _check_both_sides(painted: Bytes, is_trimap: bool, has_scribbles: bool) -> None:
+    """Without a box, painted marks must show two sides. A flat trimap may be only an outline."""
+    used = [label for label in range(1, int(painted.max()) + 1) if label in painted]
+    has_background = BACKGROUND in used
+    has_object = len(used) > has_background
+    if len(used) > 1 or (has_background and is_trimap and painted.ndim == 2):
         return
     if not has_scribbles:
         missing = "object (255)" if has_background else "background (0)"
         raise InputError(f"the trimap marks no {missing}. It needs some.")
     missing = "background (red, or label 2)" if has_object else "object (green, or label 1)"
     raise InputError(f"the scribbles mark no {missing}. Add a stroke there, or give --box.")
-
-
-@contextmanager
-def _named(kind: str, source: object) -> Iterator[None]:
-    """Say which file a complaint is about."""
-    try:
-        yield
-    except (InputError, OSError) as error:
-        if not isinstance(source, str | os.PathLike):
-            raise
-        cause = reason(error) if isinstance(error, OSError) else error
-        raise InputError(f"{kind} {os.fspath(source)}: {cause}") from error

@@ -32,11 +32,23 @@ class Corners(NamedTuple):
     bottom: float
 
 
+class MarksFile(NamedTuple):
+    """Where `--marks` has one image's annotations. It travels with the image's job."""
+
+    path: str
+    problem: str | None = None  # that fails this image
+    is_missing: bool = False  # whether there is nothing for this image
+    excerpt: str | None = None  # its share of a COCO file, which is then not opened again
+    classes: tuple[tuple[int, str], ...] = ()  # each one's number and name
+    state: tuple[int, ...] = ()  # its size and time, so that `--resume` sees a change
+
+
 @dataclass(frozen=True, kw_only=True)
 class MarkSources:
     """Text is a path, or a folder or pattern of paths."""
 
-    box: Corners | str | None = None
+    box: tuple[Corners, ...] | str | None = None
+    marks: MarksFile | str | None = None
     scribbles: "ImageSource | None" = None
     trimap: "ImageSource | None" = None
     point: tuple[tuple[float, float], ...] = ()
@@ -44,14 +56,21 @@ class MarkSources:
 
     def __post_init__(self) -> None:
         if self.box is not None:
-            object.__setattr__(self, "box", _corners_or_path(self.box))
+            object.__setattr__(self, "box", _boxes_or_path(self.box))
+        if isinstance(self.marks, os.PathLike):
+            object.__setattr__(self, "marks", os.fspath(self.marks))
+        if not isinstance(self.marks, MarksFile | str | None):
+            raise UsageError("--marks must be the path of a file or a folder.")
+        if self.box is not None and self.marks is not None:
+            raise UsageError("--box and --marks both say what the objects are. Give one of them.")
         object.__setattr__(self, "point", _points("--point", self.point))
         object.__setattr__(self, "avoid", _points("--avoid", self.avoid))
         if self.avoid and not self:
             raise UsageError("--avoid says where the object is not. Add --point or --box.")
 
     def __bool__(self) -> bool:
-        return bool(self.point) or any(getattr(self, kind) is not None for kind in SUFFIXES)
+        given = (getattr(self, kind) for kind in (*SUFFIXES, "marks"))
+        return bool(self.point) or any(each is not None for each in given)
 
     def paths(self) -> dict[str, str]:
         given = {kind: getattr(self, kind) for kind in SUFFIXES}
@@ -81,6 +100,22 @@ def _points(option: str, given: Any) -> tuple[tuple[float, float], ...]:
             require_number(option, number)
         checked.append((float(x), float(y)))
     return tuple(checked)
+
+
+def _boxes_or_path(given: Any) -> tuple[Corners, ...] | str | None:
+    """One box or several. The command gives an empty tuple for none."""
+    if isinstance(given, tuple) and not given:
+        return None
+    is_list = hasattr(given, "__iter__") and not isinstance(given, str | bytes)
+    items = list(given) if is_list and getattr(given, "ndim", None) != 0 else [given]
+    if not (items and all(hasattr(e, "__len__") or isinstance(e, os.PathLike) for e in items)):
+        items = [items if is_list else given]
+    boxes = list(map(_corners_or_path, items))
+    if len(boxes) == 1 and isinstance(boxes[0], str):
+        return boxes[0]
+    if any(isinstance(box, str) for box in boxes):
+        raise UsageError("--box takes numbers, as often as needed, or one file with all the boxes.")
+    return tuple(box for box in boxes if isinstance(box, Corners))
 
 
 def _corners_or_path(box: object) -> Corners | str:

@@ -1,0 +1,112 @@
+"""Giving each input its own share of `--marks`, so that no job opens a whole data set's file."""
+
+import os
+from collections import defaultdict
+from collections.abc import Sequence
+from contextlib import suppress
+
+from graphcut_cli.batch.inputs import walk
+from graphcut_cli.batch.journal import state_of
+from graphcut_cli.batch.request import Request, Source
+from graphcut_cli.feedback import InputError, collect_notes, counted, note
+from graphcut_cli.files.marks.annotations import SUFFIXES, Finder, read_annotations
+from graphcut_cli.files.marks.classes import LISTS, Classes
+from graphcut_cli.files.marks.coco import DataSet
+from graphcut_cli.files.marks.sources import MarksFile
+from graphcut_cli.outputs.table import suffix_of
+
+MOST_NAMED = 5
+
+
+def with_marks(sources: Sequence[Source], given: str, request: Request) -> list[Source]:
+    finder = Finder(given)
+    if finder.data_set:
+        files = _excerpts(sources, finder, finder.data_set, request.is_batch)
+    else:
+        files = _own_files(sources, finder, request)
+    return [source._replace(marks=file) for source, file in zip(sources, files, strict=True)]
+
+
+def _excerpts(
+    sources: Sequence[Source], finder: Finder, data_set: DataSet, is_batch: bool
+) -> list[MarksFile]:
+    if not is_batch:
+        return [finder.find(source.path, source.name) for source in sources]
+    files = [finder.excerpt(None)] * len(sources)
+    claims = defaultdict(list)
+    for at, source in enumerate(sources):
+        try:
+            if match := data_set.find(source.path, source.name):
+                claims[match.place].append((match.strength, at))
+        except InputError as error:
+            files[at] = MarksFile(finder.given, str(error))
+    # train/1.jpg and val/1.jpg may both end as a listed name does, and only one can be meant.
+    for place, rivals in claims.items():
+        greatest = max(rivals)[0]
+        best = [at for strength, at in rivals if strength == greatest]
+        paths = " or ".join(sources[at].path for at in best[:2])
+        unsure = MarksFile(finder.given, f"its {data_set.names[place]!r} could be {paths}.")
+        for at in best:
+            files[at] = finder.excerpt(place) if len(best) == 1 else unsure
+    unused = [name for place, name in enumerate(data_set.names) if place not in claims]
+    _name(finder, unused, "listed image", "not among the inputs")
+    _name(finder, data_set.unknown_ids, "image id", "with annotations, but not among its images")
+    return files
+
+
+def _own_files(sources: Sequence[Source], finder: Finder, request: Request) -> list[MarksFile]:
+    files = [finder.find(source.path, source.name) for source in sources]
+    present = [file.path for file in files if not file.is_missing]
+    if finder.is_per_image and request.is_batch:
+        _name(finder, _unused_files(finder, present, request), "file", "with no image")
+    if request.is_batch and present and all(suffix_of(path) == ".txt" for path in present):
+        # YOLO's own rule: an image that shows no object needs no file.
+        bare = [each.path for each, file in zip(sources, files, strict=True) if file.is_missing]
+        _name(finder, bare, "image", "with no file, and so with no marked object")
+        files = [file._replace(problem=None) if file.is_missing else file for file in files]
+    if (
+        request.is_batch
+        and not finder.classes
+        and suffix_of(request.outputs.get("outlines", "")) == ".txt"
+    ):
+        classes = _classes_in(sources, files)
+        files = [file._replace(classes=classes) for file in files]
+    return [
+        file if file.is_missing else file._replace(state=tuple(state_of(file.path) or ()))
+        for file in files
+    ]
+
+
+def _unused_files(finder: Finder, used: Sequence[str], request: Request) -> list[str]:
+    """Only a folder of marks is searched: a pattern may start anywhere, and hold anything."""
+    folder, suffixes = finder.folder or ".", set(map(suffix_of, used)) or set(SUFFIXES)
+    if not (finder.is_folder or os.path.basename(finder.given)[:7] == "{name}.") or folder == ".":
+        return []
+    known = set(map(os.path.normpath, [*used, *request.outputs.values()]))
+    paths = (os.path.join(folder, path) for path, is_plain in walk(folder) if is_plain)
+    return [
+        path
+        for path in paths
+        if suffix_of(path) in suffixes
+        and os.path.normpath(path) not in known
+        and os.path.basename(path) not in LISTS
+    ]
+
+
+def _classes_in(sources: Sequence[Source], files: Sequence[MarksFile]) -> Classes:
+    """YOLO numbers the classes, and every image must do so alike."""
+    names = set()
+    for source, file in zip(sources, files, strict=True):
+        with suppress(InputError, OSError), collect_notes():  # its own job reports these
+            names |= {entry.identity.name for entry in read_annotations(file, source.path).entries}
+    classes = tuple(enumerate(sorted(filter(None, names))))
+    if classes:
+        listed = ", ".join(f"{number} {name!r}" for number, name in classes)
+        note(f"YOLO's classes are {listed}. A classes.txt beside the marks sets their order.")
+    return classes
+
+
+def _name(finder: Finder, names: Sequence[object], noun: str, fault: str) -> None:
+    if names:
+        listed = [*map(str, names[:MOST_NAMED]), *["..."] * (len(names) > MOST_NAMED)]
+        note(f"marks {finder.given}: {counted(len(names), noun)} {fault}: {', '.join(listed)}")
