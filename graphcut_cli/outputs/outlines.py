@@ -14,8 +14,8 @@ from graphcut_cli.core.arrays import Ints
 from graphcut_cli.feedback import InputError, note, printable
 from graphcut_cli.files.images.georeference import placement_of
 from graphcut_cli.imaging.tracing import as_one_ring, plain_polygons, polygons_with_holes
-from graphcut_cli.outputs.palette import part_colors
 from graphcut_cli.outputs.named_parts import Parts
+from graphcut_cli.outputs.palette import part_colors
 from graphcut_cli.outputs.rendering import Rendering
 
 LABELME_VERSION = "5.5.0"  # of the format; labelme reads those of its other releases too

@@ -74,6 +74,16 @@ def test_a_coco_file_is_parsed_once_and_resume_redoes_what_changed(graphcut, mon
     assert [each["id"] for each in load("out.json")["annotations"]] == [10, 11, 21, 30, 31]
 
 
+def test_a_clip_s_frames_are_found_by_their_names(graphcut):
+    first, second = (PIL.Image.fromarray(scene(seed)[0]) for seed in range(2))
+    first.save("clip.gif", save_all=True, append_images=[second])
+    graphcut("mincut", "clip.gif", "--box", "8,12,54,58", "--coco", "first.json")
+    listed = [image["file_name"] + ".png" for image in load("first.json")["images"]]
+    write("m.json", coco(*listed, *(name.replace("clip", "other") for name in listed)))
+    assert graphcut("mincut", "clip.gif", "--marks", "m.json", "--coco", "o.json").status == 0
+    assert [each["id"] for each in load("o.json")["annotations"]] == [10, 11, 20, 21]
+
+
 def test_two_images_do_not_share_one_listed_name(graphcut):
     photos("in/train/a.png", "in/val/a.png")
     assert "1 done, 1 failed" in graphcut(*RUN, write("m.json", coco("val/a.png"))).err

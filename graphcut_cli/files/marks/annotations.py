@@ -4,7 +4,7 @@ import os
 from dataclasses import replace
 
 from graphcut_cli.feedback import InputError, UsageError
-from graphcut_cli.files.kinds import split_suffix
+from graphcut_cli.files.kinds import name_of
 from graphcut_cli.files.marks.classes import Classes, classes_near
 from graphcut_cli.files.marks.coco import DataSet, data_set_at, read_coco
 from graphcut_cli.files.marks.documents import named, read_json, read_text
@@ -87,7 +87,7 @@ def _read_file(path: str, image_path: str) -> Annotations:
     if isinstance(document, dict) and "shapes" in document:
         return read_labelme(document)
     data_set = DataSet(document)
-    place = _place_in(data_set, image_path, split_suffix(os.path.basename(image_path))[0])
+    place = _place_in(data_set, image_path, name_of(image_path))
     if place is None:
         raise InputError(NOT_LISTED)
     annotations = read_coco(data_set.excerpts[place])

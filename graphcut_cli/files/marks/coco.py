@@ -10,6 +10,7 @@ import numpy as np
 
 from graphcut_cli.feedback import InputError, blamed_on_file
 from graphcut_cli.files.images.raster import MAX_PIXELS
+from graphcut_cli.files.kinds import file_of, name_of
 from graphcut_cli.files.marks.documents import read_json
 from graphcut_cli.files.marks.entries import Annotations, Entry, Figure, as_points, stated_size
 from graphcut_cli.files.marks.file_names import FileNames, Match
@@ -60,6 +61,8 @@ class DataSet:
 
     def find(self, image_path: str, name: str) -> Match | None:
         """A list of results has only ids, which COCO's images are named by: 000000000139.jpg."""
+        if (clip := file_of(image_path)) != image_path:  # a frame is listed as clip/000012.png
+            image_path = os.path.join(os.path.dirname(clip), name_of(image_path))
         match = self._file_names.find(image_path, name)
         if match is None and self.is_results:
             stem = os.path.splitext(os.path.basename(image_path))[0]

@@ -12,7 +12,7 @@ from graphcut_cli.files.images.arrays import axes_of
 from graphcut_cli.files.images.options import ImageOptions
 from graphcut_cli.files.images.raster import Raster
 from graphcut_cli.files.images.reader import AS_SAVED, ImageSource, read_image, read_raster
-from graphcut_cli.files.kinds import split_suffix
+from graphcut_cli.files.kinds import file_of, name_of
 from graphcut_cli.files.marks.boxes import NOWHERE, read_boxes
 from graphcut_cli.files.marks.documents import named
 from graphcut_cli.files.marks.layers import scribble_labels, trimap_labels
@@ -38,7 +38,7 @@ def read_marked_image(
     With `corrects`, the objects are found in another way, so the marks may be few or missing.
     """
     if isinstance(source, str | os.PathLike):
-        os.stat(source)  # a missing image is named before its missing marks
+        os.stat(file_of(os.fspath(source)))  # a missing image is named before its missing marks
     layers: dict[str, Raster] = {}
     for kind, given in [("trimap", sources.trimap), ("scribbles", sources.scribbles)]:
         if given is not None:
@@ -86,7 +86,7 @@ def _read_annotated(
     behind = getattr(source, "filename", source)  # a Pillow image knows its file
     path = os.fspath(behind) if isinstance(behind, str | os.PathLike) else ""
     if isinstance(given, str):
-        given = Finder(given).find(path, split_suffix(os.path.basename(path))[0])
+        given = Finder(given).find(path, name_of(path))
     if given.is_missing and corrects:
         return Marks(shape=image.shape)
     with named("marks", given.path):
