@@ -75,6 +75,16 @@ def test_several_boxes(given):
     assert boxes(read(box=given)) == BOXES
 
 
+def test_a_header_picks_the_columns():
+    text = 'name,x_min,x_max,y_min,y_max\n"a, b",8,54,12,58\nc,66,112,20,70\n'
+    assert boxes(read(box=write("b.csv", text))) == BOXES
+
+
+def test_a_spreadsheet_s_error_is_no_comment():
+    with pytest.raises(InputError, match="line 1"):
+        read(box=write("b.csv", "#DIV/0!,12,54,58\n66,20,112,70"))
+
+
 def test_a_bad_box_is_named_and_the_others_keep_their_labels():
     document = coco("a b.png")
     document["annotations"][0]["bbox"][0] = 500
