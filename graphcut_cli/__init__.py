@@ -7,7 +7,7 @@ from graphcut_cli.version import VERSION
 
 if TYPE_CHECKING:
     from graphcut_cli.api.graphs import hcs, karger, mincut, ncut
-    from graphcut_cli.api.images import cut_out, download, score, segment
+    from graphcut_cli.api.images import cut_out, download, frame, frames, score, segment
     from graphcut_cli.api.results import GraphCut, ImageCut
 
 __version__ = VERSION
@@ -18,6 +18,8 @@ __all__ = [
     "Note",
     "cut_out",
     "download",
+    "frame",
+    "frames",
     "hcs",
     "karger",
     "mincut",

@@ -13,10 +13,13 @@ import numpy as np
 from graphcut_cli.api.calling import public
 from graphcut_cli.api.results import ImageCut
 from graphcut_cli.checks import listed, require_choice
+from graphcut_cli.core.arrays import Array
 from graphcut_cli.core.scores import MaskScores, RegionScores, compare
 from graphcut_cli.feedback import UsageError
+from graphcut_cli.files.images.clips import open_clip
 from graphcut_cli.files.images.label_maps import read_label_maps
-from graphcut_cli.files.images.reader import ImageSource
+from graphcut_cli.files.images.reader import AS_SAVED, ImageSource, read_raster
+from graphcut_cli.files.kinds import in_clip
 from graphcut_cli.files.marks.sources import MarkSources
 from graphcut_cli.methods.hcs import HighlyConnected
 from graphcut_cli.methods.karger import Karger, KargerStein
@@ -99,7 +102,8 @@ def segment(
 def cut_out(
     image: ImageSource,
     *,
-    box: Sequence[float] | str | os.PathLike[str] | None = None,
+    box: Sequence[float] | Sequence[Sequence[float]] | str | os.PathLike[str] | None = None,
+    marks: str | os.PathLike[str] | None = None,
     point: Sequence[float] | Sequence[Sequence[float]] | None = None,
     avoid: Sequence[float] | Sequence[Sequence[float]] | None = None,
     scribbles: "ImageSource | None" = None,
@@ -115,7 +119,9 @@ def cut_out(
 ) -> ImageCut:
     """Cut an object out of an image, or out of a volume (planes, rows, columns).
 
-    `box` is (x0, y0, x1, y1). `point` is (x, y) on the object and `avoid` off it, or a list of
+    `box` is (x0, y0, x1, y1), or a list with one for each object. `marks` is a COCO, labelme, YOLO
+    or Pascal VOC file, or a folder or pattern of them.
+    `point` is (x, y) on the object and `avoid` off it, or a list of
     them. `scribbles` and `trimap` are given as images are. With no marks, most of the border is
     taken as background. `pretrained` asks SAM 2 and DINOv2, which with no marks find the subject.
     `exact` cuts every pixel at once. The other options are those of `segment`.
@@ -145,6 +151,19 @@ def score(
         raise UsageError("score needs a result and at least one truth.")
     wanted = [labels for truth in truths for labels in read_label_maps(truth)]
     return compare(read_label_maps(result)[0], wanted, kind)
+
+
+@public
+def frames(clip: str | os.PathLike[str]) -> list[str]:
+    """The paths of a video's or an animation's frames, which stand wherever an image can."""
+    path = os.fspath(clip)
+    return [in_clip(path, number) for number in range(1, open_clip(path).count + 1)]
+
+
+@public
+def frame(path: str | os.PathLike[str]) -> Array:
+    """The upright pixels of a frame such as "clip.mp4/12", as rows, columns and channels."""
+    return read_raster(path, AS_SAVED, stack=False).in_colors().samples
 
 
 @public

@@ -11,6 +11,7 @@ from graphcut_cli.api.calling import public
 from graphcut_cli.core.arrays import Array, Ints, Mask, Shape
 from graphcut_cli.core.partition import Details
 from graphcut_cli.feedback import InputError, UsageError
+from graphcut_cli.files.kinds import file_of, name_of
 from graphcut_cli.methods.roads import GraphResult, ObjectRoad, Road
 from graphcut_cli.outputs.style import Style
 from graphcut_cli.outputs.table import OUTPUTS, check_style
@@ -36,6 +37,7 @@ class _Cut:
         self.value, self.labels, self.details = result.value, result.labels, result.details
         self._road, self._shape = road, result.labels.shape
         sources = [source, *(vars(road.marks).values() if isinstance(road, ObjectRoad) else ())]
+        self._input = os.fspath(source) if isinstance(source, str | os.PathLike) else ""
         self._inputs = [path for path in map(_file_behind, sources) if path]
 
     def _checked_labels(self) -> Ints:
@@ -49,7 +51,7 @@ class _Cut:
         self, result: "GraphResult | Segmentation", style: Style, given: dict[str, Path]
     ) -> None:
         from graphcut_cli.files.collisions import Write, check_writes
-        from graphcut_cli.outputs.writing import check_format, write_outputs
+        from graphcut_cli.outputs.writing import Origin, check_format, write_outputs
 
         kind, has_marks = self._road.kind, isinstance(self._road, ObjectRoad)
         offered = [
@@ -66,7 +68,7 @@ class _Cut:
                 self._require(by_product, UsageError)
             check_format(name, path, kind, style.background is not None)
         check_writes([Write(path, name) for name, path in paths.items()], self._inputs)
-        write_outputs(paths, result, style)
+        write_outputs(paths, result, style, Origin(self._input, name_of(self._input), self._road))
 
 
 class GraphCut(_Cut):
@@ -133,6 +135,8 @@ class ImageCut(_Cut):
     def __init__(self, result: "Segmentation", road: Road, source: object) -> None:
         super().__init__(result, road, source)
         self._result = result
+        if (provenance := getattr(result, "provenance", None)) and provenance.path:
+            self._inputs.append(provenance.path)  # the file that a folder of marks led to
 
     @property
     def confidence(self) -> list[float]:
@@ -163,6 +167,13 @@ class ImageCut(_Cut):
     def overlay(self) -> Array:
         """The image as RGB, with its parts tinted, outlined and numbered."""
         return self._rendering(None, None).overlay()
+
+    @public
+    def table(self) -> dict[str, list[Any]]:
+        """The columns of `--table`, with a value for each part. `pandas.DataFrame` takes them."""
+        from graphcut_cli.outputs.measurements import measurements
+
+        return measurements(self._edited())
 
     @property
     def eigenvectors(self) -> Array:
@@ -196,7 +207,7 @@ def _file_behind(source: object) -> str | None:
     path = getattr(source, "filename", source)
     if not (isinstance(path, str | os.PathLike) and path):
         return None
-    return "-" if os.fspath(path) == "-" else os.path.realpath(path)
+    return "-" if os.fspath(path) == "-" else os.path.realpath(file_of(os.fspath(path)))
 
 
 def _checked(labels: object, shape: Shape) -> Ints:

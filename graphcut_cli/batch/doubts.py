@@ -16,7 +16,7 @@ class Doubtful:
         self._worst: list[tuple[float, str]] = []
 
     def add(self, record: dict[str, Any]) -> None:
-        if (confidence := min(record.get("confidence", [1]))) < DOUBTFUL:
+        if (confidence := min(record.get("confidence") or [1])) < DOUBTFUL:
             self.count += 1
             self._worst = sorted([*self._worst, (confidence, record["input"])])[:NAMED]
 

@@ -11,7 +11,7 @@ from graphcut_cli.batch.request import Request, Source
 from graphcut_cli.feedback import InputError, UsageError, counted, note
 from graphcut_cli.files import kinds
 from graphcut_cli.files.images import clips
-from graphcut_cli.methods.roads import GraphRoad, Road, kind_of_input
+from graphcut_cli.methods.roads import GraphRoad, ObjectRoad, Road, kind_of_input
 from graphcut_cli.outputs.table import OUTPUTS, flag
 
 
@@ -40,6 +40,11 @@ def find_sources(paths: Sequence[str], request: Request, report: str | None) -> 
         bystanders += _replaced_neighbors(named, request, report)
     if _takes_all_frames(request.roads):
         sources = [frame for source in sources for frame in _frames_of(source)]
+    road = request.roads.get("image")
+    if isinstance(road, ObjectRoad) and isinstance(road.marks.marks, str):
+        from graphcut_cli.batch.marking import with_marks
+
+        sources = with_marks(sources, road.marks.marks, request)
     return Found(sources, bystanders, doubtful)
 
 

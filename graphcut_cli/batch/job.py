@@ -57,6 +57,9 @@ def _run(request: Request, source: Source) -> tuple[dict[str, Any], dict[str, An
         raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT))
     if marks := located(request.marks_of(source)):
         road = replace(road, marks=road.marks.at(marks))
+    if source.marks:
+        own = source.marks._replace(path=os.path.join(request.folder, source.marks.path))
+        road = replace(road, marks=road.marks.at({"marks": own}))
     paths = located(request.outputs_of(source))
     path = source.path if source.path == "-" else os.path.join(request.folder, source.path)
     started = time.perf_counter()
@@ -70,7 +73,7 @@ def _run(request: Request, source: Source) -> tuple[dict[str, Any], dict[str, An
     solved = time.perf_counter()
     shared = [name for name in request.collected_paths() if name in request.patterns(source.kind)]
     pieces = pieces_of(shared, result, request.style)
-    origin = Origin(source.path, source.name, road)
+    origin = Origin(source.path, source.name, road, request.folder)
     write_outputs(paths, result, request.style, origin, request.witness)
     sizes = part_sizes(result.labels)[1:].tolist()
     seconds = {

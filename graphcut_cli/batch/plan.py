@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator, Sequence
+from itertools import chain
 
 from graphcut_cli.batch.inputs import Found
 from graphcut_cli.batch.request import Request, Source, is_per_input
@@ -53,7 +54,10 @@ def check_plan(request: Request, found: Found, report: str | None, resume: bool)
         inputs = (
             path for each in sources for path in (each.file, *request.marks_of(each).values())
         )
-        check_writes(_writes(request, sources, report, resume), inputs, found.bystanders)
+        marks = {each.marks.path for each in sources if each.marks and not each.marks.is_missing}
+        check_writes(
+            _writes(request, sources, report, resume), chain(inputs, marks), found.bystanders
+        )
     for path in found.doubtful:
         raise UsageError(
             f"{path} lies among the inputs and is named as an output, but is not known as "

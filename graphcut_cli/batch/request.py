@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from graphcut_cli.files.atomic import Witness
 from graphcut_cli.files.kinds import file_of
-from graphcut_cli.files.marks.sources import SUFFIXES
+from graphcut_cli.files.marks.sources import SUFFIXES, MarksFile
 from graphcut_cli.methods.method import Method
 from graphcut_cli.methods.roads import ObjectRoad, Road
 from graphcut_cli.outputs.style import Style
@@ -19,6 +19,7 @@ class Source(NamedTuple):
     path: str
     name: str
     kind: str  # "graph" or "image"
+    marks: MarksFile | None = None  # its share of --marks
 
     @property
     def file(self) -> str:

@@ -22,6 +22,7 @@ COMMANDS = {
     "karger-stein": "karger",
     "hcs": "hcs",
     "score": "score",
+    "frame": "frame",
     "download": "download",
 }
 

@@ -6,7 +6,7 @@ import click
 
 from graphcut_cli.cli.options import cutting_command, path_option
 
-_FOR_OBJECTS = ("box", "point", "avoid", "scribbles", "trimap", "auto", "exact")
+_FOR_OBJECTS = ("box", "marks", "point", "avoid", "scribbles", "trimap", "auto", "exact")
 
 
 @cutting_command(
@@ -30,9 +30,14 @@ _FOR_OBJECTS = ("box", "point", "avoid", "scribbles", "trimap", "auto", "exact")
     ),
     click.option(
         "--box",
+        multiple=True,
         metavar="X0,Y0,X1,Y1",
-        help="The object lies in this box, right and bottom edges excluded. Or a file with "
-        "the four numbers.",
+        help="An object lies in this box, right and bottom edges excluded. Repeatable. Or a file "
+        "with a box on each line.",
+    ),
+    path_option(
+        "--marks",
+        help="Objects with their classes: a COCO file, or labelme, YOLO or Pascal VOC files.",
     ),
     click.option(
         "--point", multiple=True, metavar="X,Y", help="A click on the object. Repeatable."
@@ -40,8 +45,8 @@ _FOR_OBJECTS = ("box", "point", "avoid", "scribbles", "trimap", "auto", "exact")
     click.option("--avoid", multiple=True, metavar="X,Y", help="A click off it. Repeatable."),
     path_option(
         "--scribbles",
-        help="Strokes: green or 1 on the object, red or 2 on the background. A stack, for a "
-        "volume.",
+        help="Strokes: green or 1 on the object, red or 2 on the background, 3, 4, ... on "
+        "further objects. A stack, for a volume.",
     ),
     path_option(
         "--trimap", help="0 for background, 255 for object, and anything between for unknown."
@@ -69,6 +74,7 @@ def mincut(**options: Any) -> int:
       graphcut mincut photo.jpg --box 40,30,400,280 --cutout object.png
       graphcut mincut photos/ --auto --pretrained --cutout subjects/
       graphcut mincut photos/ --scribbles 'marks/{name}.png' --mask masks/
+      graphcut mincut photos/ --marks boxes.json --pretrained --coco masks.json
 
     Prints the cut's weight. With no terminals or marks, that is the lightest cut of the whole
     graph.

@@ -30,6 +30,7 @@ class Metadata:
     dpi: tuple[float, float] | None = None  # across and down
     spacing: Spacing | None = None
     georeference: tuple[tuple[Any, ...], ...] = ()  # GeoTIFF tags: code, type, count and value
+    orientation: int = 1  # EXIF's, by which the samples have been turned upright
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -40,6 +41,7 @@ class Image:
     alpha: Bytes | None = None
     window: Window | None = None  # the values that matter, or None to find them
     metadata: Metadata = field(default_factory=Metadata)
+    with_all_channels: "Image | None" = None  # to be measured, if only some were chosen
 
     @property
     def axes(self) -> tuple[str, ...]:

@@ -6,6 +6,7 @@ from graphcut_cli.core.arrays import Ints
 from graphcut_cli.core.partition import Details
 from graphcut_cli.imaging.image import Image
 from graphcut_cli.imaging.objects.marks import Identity
+from graphcut_cli.imaging.objects.provenance import Provenance
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -27,3 +28,4 @@ class Objects(Segmentation):
     """A segmentation that was cut on the pixels themselves. Part 0 is the background."""
 
     identities: tuple[Identity, ...] = ()  # of parts 1, 2, ..., as far as they have one
+    provenance: Provenance = field(default_factory=Provenance)

@@ -29,6 +29,6 @@ class ObjectCut(Method):
         from graphcut_cli.imaging.objects.cutting import cut_objects
 
         objects = cut_objects(image, marks, self.exact, sight)
-        if not objects.labels.any():
+        if marks.object_count and not objects.labels.any():
             note("no object stands out from the background. Mark it with --scribbles.")
         return objects

@@ -168,12 +168,13 @@ class ObjectRoad:
     def read(self, source: "ImageSource") -> "tuple[Image, Marks]":
         from graphcut_cli.files.marks.reader import read_marked_image
 
-        return read_marked_image(source, self.reading, self.marks)
+        return read_marked_image(source, self.reading, self.marks, corrects=self.method.auto)
 
     def cut(self, marked: "tuple[Image, Marks]") -> "Objects":
         image, marks = marked
         objects = self.method.cut_out(image, marks, self.networks.sight_of(image, self.method.jobs))
-        return replace(objects, details=objects.details | self.networks.details)
+        details = objects.details | self.networks.details
+        return replace(objects, details=details, provenance=marks.provenance)
 
 
 Road = GraphRoad | SegmentRoad | ObjectRoad

@@ -38,6 +38,12 @@ def write_overlay(file: BinaryIO, suffix: str, rendering: Rendering) -> None:
     )
 
 
+def write_outlines(file: BinaryIO, suffix: str, rendering: Rendering) -> None:
+    from graphcut_cli.outputs import outlines
+
+    outlines.write_outlines(file, suffix, rendering)
+
+
 def write_eigenvectors(file: BinaryIO, suffix: str, rendering: Rendering) -> None:
     vectors = cast("Segments", rendering.result).eigenvectors()
     if suffix == ".npy":

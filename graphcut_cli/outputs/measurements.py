@@ -55,6 +55,8 @@ def _geometry(measures: Measures, image: Image) -> Iterator[tuple[str, Array]]:
 
 
 def _channels(measures: Measures, image: Image) -> Iterator[tuple[str, Array]]:
+    """One dye finds the cells, and the others are measured in them."""
+    image = image.with_all_channels or image
     for index in range(image.channel_count):
         name = _COLORS[index] if image.is_color and index < 3 else index + 1
         total, least, greatest = measures.brightness(image.samples[..., index])

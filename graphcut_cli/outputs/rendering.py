@@ -1,6 +1,7 @@
 """A segmentation as the pictures that the outputs and the Python API give."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -20,6 +21,8 @@ from graphcut_cli.outputs.subject import subject_parts
 class Rendering:
     result: Segmentation
     style: Style
+    input: str = ""  # its path, for an output that refers to it,
+    paths: Mapping[str, str] = field(default_factory=dict)  # and the outputs' own
 
     @cached_property
     def mask(self) -> Mask:

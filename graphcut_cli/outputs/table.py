@@ -70,6 +70,19 @@ OUTPUTS = {
             collector="parts",
         ),
         Output(
+            "outlines",
+            "Each part's polygons: labelme .json, YOLO .txt, .geojson or .svg.",
+            {"image": (".json", ".txt", ".geojson", ".svg")},
+            style=("keep",),
+        ),
+        Output(
+            "coco",
+            "One COCO file for the run, with the ids and classes of the marks.",
+            {"image": (".json",)},
+            style=("keep",),
+            collector="coco",
+        ),
+        Output(
             "save_graph",
             "An image's graph, as an edge list (.tsv .csv).",
             {"image": (".tsv", ".csv", ".txt", ".edges")},

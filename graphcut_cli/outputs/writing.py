@@ -1,5 +1,6 @@
 """Writing one result's outputs, whole and together."""
 
+import os
 from collections.abc import Iterable, Mapping
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -21,6 +22,7 @@ class Origin(NamedTuple):
     input: str = ""
     name: str = ""
     road: Road | None = None
+    folder: str = ""  # where the input's path starts, for a worker that is elsewhere
 
 
 def check_format(name: str, path: str, kind: str, has_background: bool) -> None:
@@ -38,7 +40,7 @@ def write_outputs(
 ) -> None:
     if not paths:
         return
-    subject = _subject(result, style)
+    subject = _subject(result, style, os.path.join(origin.folder, origin.input), paths)
     kind = "graphs" if isinstance(result, GraphResult) else "images"
     writers = import_module(f"graphcut_cli.outputs.{kind}")
     with Transaction(witness) as transaction:
@@ -60,13 +62,13 @@ def pieces_of(
     return {name: collector_of(name).piece(_subject(result, style)) for name in names}
 
 
-def _subject(result: "GraphResult | Segmentation", style: Style) -> Any:
+def _subject(result: "GraphResult | Segmentation", style: Style, *places: Any) -> Any:
     """What a writer gets."""
     if isinstance(result, GraphResult):
         return result
     from graphcut_cli.outputs.rendering import Rendering
 
-    return Rendering(result, style)
+    return Rendering(result, style, *places)
 
 
 def _usual_suffix(name: str, result: "GraphResult | Segmentation") -> str:

@@ -342,8 +342,8 @@ def test_a_volume_is_cut_from_marks_on_one_plane():
     result = gc.cut_out(volume, scribbles=scribbles)
     assert result.labels.shape == volume.shape and overlap(result.mask(), inside) > 0.95
     assert np.array_equal(result.cutout()[..., 0], volume * result.mask())
-    with pytest.raises(gc.InputError, match="volumes"):
-        result.overlay()
+    assert result.overlay().shape[2:] == (3,)
+    assert result.table()["volume"] == [result.mask().sum()]
 
 
 def test_a_volume_in_files_is_cut_as_by_the_command(graphcut):

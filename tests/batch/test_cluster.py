@@ -6,6 +6,7 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from data_sets import coco, photos, voc, write
 from distributed import Client
 from filming import film
 from support import COMMAND, make_photos, tree
@@ -79,6 +80,19 @@ def test_a_cluster_gives_the_same_files_though_a_worker_is_killed(graphcut, clus
     assert len(run.stdout.readlines()) == 39 and run.wait() == 0
     graphcut("ncut", "in", "-o", "near")
     assert tree("far") == tree("near")
+
+
+def test_marks_travel_with_their_jobs(graphcut, cluster):
+    photos("set/in/a.png")
+    cluster.add_worker()
+    cluster.wait_for_workers(1)
+    os.chdir("set")  # not the workers' folder
+    for marks in (write("m.json", coco("a.png")), write("a.xml", voc())):
+        for out, more in [("near", []), ("far", ["--scheduler", cluster.address])]:
+            outputs = ["--coco", f"{out}/all.json", "--outlines", f"{out}/"]
+            command = [*COMMAND, "mincut", "in", "--marks", marks, *outputs, *more]
+            subprocess.run(command, check=True)
+        assert tree("far") == tree("near") and len(tree("far")) == 2
 
 
 @pytest.mark.parametrize("stop", ["kill", "terminate"])

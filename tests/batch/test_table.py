@@ -119,6 +119,14 @@ def test_one_table_holds_inputs_of_any_channels_and_units(graphcut):
     assert "input" not in alone and alone.mean_2[0] == table.mean_2[1]
 
 
+def test_channels_that_the_cut_leaves_out_are_measured_too(graphcut):
+    grey = disc()[0]
+    np.save("a.npy", np.stack([np.full(grey.shape, 7.5), grey, grey * np.nan]))
+    graphcut("mincut", "a.npy", "--axes", "CYX", "--channel", 2, *BOX, "--table", "t.json")
+    [row] = pd.read_json("t.json").itertuples()
+    assert row.mean_red == 7.5 and 180 < row.mean_green < 200 and math.isnan(row.mean_blue)
+
+
 def test_a_stopped_run_leaves_no_table_and_resumes_to_the_same_one(graphcut, monkeypatch):
     make_photos("in", 4)
     graphcut("ncut", "in", "--table", "whole/t.json")

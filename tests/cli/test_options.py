@@ -52,4 +52,5 @@ def test_each_output_has_a_writer_for_each_kind_of_input():
             if getattr(each, "__module__", "") == writers.__name__
         )
         written = {name.removeprefix("write_") for name in own if name.startswith("write_")}
+        written |= {n for n, each in OUTPUTS.items() if each.collector and kind in each.suffixes}
         assert written == {name for name, output in OUTPUTS.items() if kind in output.suffixes}

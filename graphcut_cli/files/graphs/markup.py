@@ -54,7 +54,7 @@ class Document:
             for event in ("start_", "end_")
         )
         self.parser.buffer_text = True
-        self.parser.StartDoctypeDeclHandler = _refuse_definitions
+        self.parser.StartDoctypeDeclHandler = refuse_definitions
         self.listen()
         with blamed_on_file(self.format):
             try:
@@ -139,7 +139,7 @@ class Document:
         return self.named(without_groups(listing, groups)[0])
 
 
-def _refuse_definitions(name: str, system: str | None, public: str | None, has_own: int) -> None:
+def refuse_definitions(name: str, system: str | None, public: str | None, has_own: int) -> None:
     if has_own:
         raise InputError(
             "the DOCTYPE has definitions of its own, such as entities, which can expand without "

@@ -59,7 +59,8 @@ class Raster:
         """Turned and mirrored as EXIF's orientation says."""
         if orientation not in range(2, 9):
             return self
-        samples, metadata = self.samples, replace(self.metadata, georeference=())
+        samples = self.samples
+        metadata = replace(self.metadata, georeference=(), orientation=orientation)
         if orientation in (5, 6, 7, 8):
             samples = samples.swapaxes(-3, -2)
             if metadata.dpi:

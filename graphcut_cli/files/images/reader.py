@@ -32,6 +32,10 @@ def read_image(source: ImageSource, options: ImageOptions = AS_SAVED, stack: boo
     valid = _valid_pixels(raster, samples, alpha)
     if valid is not None and not valid.any():
         raise InputError("every pixel is transparent, NaN or no data, so there is nothing to cut.")
+    whole = None
+    if options.channel:
+        channels = raster.samples if alpha is None else raster.samples[..., :-1]
+        whole = Image(samples=channels, is_color=raster.is_color)
     return Image(
         samples=samples,
         is_color=raster.is_color and options.channel[:3] in ((), (1, 2, 3)),
@@ -39,6 +43,7 @@ def read_image(source: ImageSource, options: ImageOptions = AS_SAVED, stack: boo
         alpha=None if alpha is None or alpha.min() == 255 else alpha,
         window=options.range or raster.window,
         metadata=raster.metadata,
+        with_all_channels=whole,
     )
 
 

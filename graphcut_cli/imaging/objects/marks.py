@@ -11,6 +11,7 @@ import numpy as np
 from graphcut_cli.core.arrays import Bytes, Floats, Mask, Shape
 from graphcut_cli.imaging.objects.places import Box as Box
 from graphcut_cli.imaging.objects.places import Point as Point
+from graphcut_cli.imaging.objects.provenance import Provenance
 
 UNKNOWN, OBJECT, BACKGROUND = np.uint8(0), np.uint8(1), np.uint8(2)
 REACH = 0.35  # of a box's side, around it: more than a ladder's context and a rough margin
@@ -89,6 +90,7 @@ class Marks:
     painted: Bytes | None = None  # UNKNOWN, OBJECT, BACKGROUND, and from 3 on, further objects
     is_trimap: bool = False  # whether the paint covers all that is sure, rather than samples of it
     is_complete: bool = False  # whether no sketch means no object, as in a data set
+    provenance: Provenance = field(default_factory=Provenance)
 
     @classmethod
     def typed(
