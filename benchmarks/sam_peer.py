@@ -17,22 +17,36 @@ class Sam:
         torch.set_num_threads(1)
         self.model = Sam2Model.from_pretrained("facebook/sam2.1-hiera-tiny")
 
-    @torch.inference_mode()
     def cut(self, photo: object, box: list[int], *outputs: object) -> None:
         """Write its single mask, and to a second path, the one that it expects most of."""
+        seen = self._embedded(photo)
+        for is_choice, output in enumerate(outputs):
+            [mask] = self._masks(*seen, [box], bool(is_choice))
+            PIL.Image.fromarray(mask * np.uint8(255)).save(output)
+
+    def cut_many(self, photo: object, boxes: list[list[int]]) -> list[np.ndarray]:
+        return self._masks(*self._embedded(photo), boxes, is_choice=False)
+
+    @torch.inference_mode()
+    def _embedded(self, photo: object) -> tuple[object, tuple[int, int]]:
         pixels = torch.tensor(np.asarray(PIL.Image.open(photo).convert("RGB"))).permute(2, 0, 1)
-        height, width = pixels.shape[1:]
         # As Sam2Processor does, which would also need torchvision.
         resized = interpolate(pixels[None] / 255, (SIDE, SIDE), mode="bilinear", antialias=True)
-        embeddings = self.model.get_image_embeddings((resized - MEAN) / DEVIATION)
-        corners = torch.tensor([[box]]) * SIDE / torch.tensor([width, height] * 2)
-        for is_choice, output in enumerate(outputs):
-            answer = self.model(
-                image_embeddings=embeddings, input_boxes=corners, multimask_output=bool(is_choice)
-            )
-            logits = answer.pred_masks[:, 0, [answer.iou_scores.argmax()]]
-            mask = interpolate(logits, (height, width), mode="bilinear")[0, 0] > 0
-            PIL.Image.fromarray(mask.numpy() * np.uint8(255)).save(output)
+        return self.model.get_image_embeddings((resized - MEAN) / DEVIATION), pixels.shape[1:]
+
+    @torch.inference_mode()
+    def _masks(
+        self, embeddings: object, shape: tuple[int, int], boxes: list[list[int]], is_choice: bool
+    ) -> list[np.ndarray]:
+        corners = torch.tensor([boxes]) * SIDE / torch.tensor(shape[::-1] * 2)
+        answer = self.model(
+            image_embeddings=embeddings, input_boxes=corners, multimask_output=is_choice
+        )
+        best = answer.pred_masks[0, range(len(boxes)), answer.iou_scores[0].argmax(dim=1)]
+        return [
+            (interpolate(each[None, None], shape, mode="bilinear")[0, 0] > 0).numpy()
+            for each in best
+        ]
 
 
 if __name__ == "__main__":

@@ -110,6 +110,7 @@ def cut_out(
     trimap: "ImageSource | None" = None,
     pretrained: bool = False,
     models: str | os.PathLike[str] | None = None,
+    auto: bool = False,
     exact: bool = False,
     page: int | None = None,
     channel: int | Sequence[int] | None = None,
@@ -132,7 +133,8 @@ def cut_out(
     400
     """
     options = _given(locals())
-    options["auto"] = not built_from(options, MarkSources)
+    if not (auto or avoid is not None or built_from(options, MarkSources)):
+        options["auto"] = True
     road = ObjectRoad.of(built_from(options, ObjectCut), options)
     return ImageCut(road.cut(road.read(image)), road, image)
 

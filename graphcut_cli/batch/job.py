@@ -56,7 +56,9 @@ def _run(request: Request, source: Source) -> tuple[dict[str, Any], dict[str, An
     if road is None:  # only a missing file gets past the plan
         raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT))
     if marks := located(request.marks_of(source)):
-        road = replace(road, marks=road.marks.at(marks))
+        lacking = [kind for kind, path in marks.items() if not os.path.lexists(path)]
+        left_out = dict.fromkeys(filter(request.may_lack, lacking))
+        road = replace(road, marks=road.marks.at(marks | left_out))
     if source.marks:
         own = source.marks._replace(path=os.path.join(request.folder, source.marks.path))
         road = replace(road, marks=road.marks.at({"marks": own}))

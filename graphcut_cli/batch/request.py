@@ -78,6 +78,12 @@ class Request:
     def marks_of(self, source: Source) -> dict[str, str]:
         return _filled(self.mark_patterns(), source)
 
+    def may_lack(self, kind: str) -> bool:
+        """Whether an input needs no marks of this kind, as they only correct some results."""
+        road = self.roads["image"]
+        is_per_image = "{name}" in self.mark_patterns()[kind]
+        return isinstance(road, ObjectRoad) and road.takes_corrections and is_per_image
+
 
 def is_folder(path: str) -> bool:
     return path.endswith(("/", os.sep))

@@ -54,8 +54,8 @@ _FOR_OBJECTS = ("box", "marks", "point", "avoid", "scribbles", "trimap", "auto",
     click.option(
         "--auto",
         is_flag=True,
-        help="No marks: take most of the border as background, or with --pretrained, "
-        "find the subject.",
+        help="Take most of the border as background, or with --pretrained, find the subject. "
+        "Any marks correct the result.",
     ),
     click.option(
         "--exact",

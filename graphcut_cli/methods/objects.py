@@ -23,12 +23,14 @@ class ObjectCut(Method):
 
     def __post_init__(self) -> None:
         super().__post_init__()
+        require_switch("--auto", self.auto)
         require_switch("--exact", self.exact)
 
     def cut_out(self, image: "Image", marks: "Marks", sight: "Sight | None") -> "Objects":
+        from graphcut_cli.imaging.objects.correcting import cut_subject
         from graphcut_cli.imaging.objects.cutting import cut_objects
 
-        objects = cut_objects(image, marks, self.exact, sight)
+        objects = (cut_subject if self.auto else cut_objects)(image, marks, self.exact, sight)
         if marks.object_count and not objects.labels.any():
             note("no object stands out from the background. Mark it with --scribbles.")
         return objects

@@ -160,15 +160,21 @@ class ObjectRoad:
         return cls(method, reading, marks, built_from(options, NetworkOptions))
 
     def __post_init__(self) -> None:
-        if self.method.auto and self.marks:
-            raise UsageError("--auto is for images without marks. Drop it, or the marks.")
-        if not (self.method.auto or self.marks):
-            raise UsageError("--exact needs --box, --point, --scribbles, --trimap or --auto.")
+        if self.takes_corrections or self.marks:
+            return
+        if self.marks.avoid:
+            raise UsageError("--avoid says where the object is not. Add --point, --box or --auto.")
+        raise UsageError("--exact needs --box, --point, --scribbles, --trimap or --auto.")
+
+    @property
+    def takes_corrections(self) -> bool:
+        """Whether the objects are found without marks, so that any marks only mend them."""
+        return self.method.auto
 
     def read(self, source: "ImageSource") -> "tuple[Image, Marks]":
         from graphcut_cli.files.marks.reader import read_marked_image
 
-        return read_marked_image(source, self.reading, self.marks, corrects=self.method.auto)
+        return read_marked_image(source, self.reading, self.marks, self.takes_corrections)
 
     def cut(self, marked: "tuple[Image, Marks]") -> "Objects":
         image, marks = marked

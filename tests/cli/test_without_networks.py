@@ -42,7 +42,7 @@ print([name for name in sys.modules if name.startswith(("onnx", "huggingface", "
         ("--point 0.4,0.6", "fractions", 1),
         ("--point 5,5 --avoid 5.2,5", "both", 1),
         ("--point 5", "X,Y", 2),
-        ("--avoid 5,5", "Add --point or --box", 2),
+        ("--avoid 5,5", "Add --point, --box or --auto", 2),
     ],
 )
 def test_bad_clicks_are_named(graphcut, options, words, status):

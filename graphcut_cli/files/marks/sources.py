@@ -65,8 +65,6 @@ class MarkSources:
             raise UsageError("--box and --marks both say what the objects are. Give one of them.")
         object.__setattr__(self, "point", _points("--point", self.point))
         object.__setattr__(self, "avoid", _points("--avoid", self.avoid))
-        if self.avoid and not self:
-            raise UsageError("--avoid says where the object is not. Add --point or --box.")
 
     def __bool__(self) -> bool:
         given = (getattr(self, kind) for kind in (*SUFFIXES, "marks"))

@@ -1,7 +1,7 @@
 """Marks that correct a result of `--auto` or `--like`, and leave the rest of it as it is."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -12,12 +12,13 @@ from graphcut_cli.imaging.filters import depths, grow
 from graphcut_cli.imaging.image import Image
 from graphcut_cli.imaging.objects.cutting import cut_object, cut_with, seeing
 from graphcut_cli.imaging.objects.ladder import Ladder
-from graphcut_cli.imaging.objects.marks import BACKGROUND, OBJECT, Marks, ObjectMarks
+from graphcut_cli.imaging.objects.marks import BACKGROUND, OBJECT, Marks, ObjectMarks, Sketch
 from graphcut_cli.imaging.objects.places import Box, Point
 from graphcut_cli.imaging.objects.priors import Prior, Start
 from graphcut_cli.imaging.objects.scene import Scene
-from graphcut_cli.imaging.objects.settling import Cut, whole_window
+from graphcut_cli.imaging.objects.settling import Cut, settled, whole_window
 from graphcut_cli.imaging.resampling import resize_labels, shape_with_area
+from graphcut_cli.imaging.segmentation import Objects
 from graphcut_cli.imaging.shapes.fields import extent_of, spread
 
 if TYPE_CHECKING:
@@ -45,24 +46,46 @@ class Settings:
 SETTINGS = Settings()
 
 
+def cut_subject(image: Image, marks: Marks, exact: bool, sight: "Sight | None") -> Objects:
+    """Find the subject unaided, unless the marks say where it is, and let them correct it."""
+    sight, unmarked = seeing(image, sight), Marks(shape=image.shape).of_object(1)
+    found = [] if _replaces(marks, 1) else [cut_object(image, unmarked, exact, sight)]
+    cuts = with_corrections(image, found, marks, exact, sight)
+    return settled(image, cuts, [sketch.identity for sketch in marks.sketches])
+
+
 def with_corrections(
     image: Image, cuts: Sequence[Cut], marks: Marks, exact: bool, sight: "Sight | None"
 ) -> list[Cut]:
-    """Each object's marks mend the cut of its number, or replace it if they say where it is."""
-    sight, mended = seeing(image, sight), []
+    """Each object's marks mend the cut of its number. Further objects are cut from their marks."""
+    if not marks.sketches and marks.painted is None:
+        return list(cuts)
     if sight is not None:
         sight.plan([sketch.box for sketch in marks.sketches if sketch.box])
-    for number in range(1, max(len(cuts), marks.object_count) + 1):
-        own = marks.of_object(number, marks.reach(number))
-        if own.box is not None or (marks.is_trimap and number == 1):
+    marks, mended = _for_each(marks, len(cuts)), []
+    for number in range(1, marks.object_count + 1):
+        own, is_found = marks.of_object(number, marks.reach(number)), number <= len(cuts)
+        if _replaces(marks, number) or (own.has_object and not is_found):
             mended.append(cut_object(image, own, exact, sight))
-        elif number <= len(cuts):
+        elif is_found:
             mended.append(corrected(image, cuts[number - 1], own, sight))
-        elif own.has_object:
-            mended.append(cut_object(image, own, exact, sight))
         else:
             mended.append(Cut.nothing(image.shape))
     return mended
+
+
+def _replaces(marks: Marks, number: int) -> bool:
+    return marks.sketch(number).box is not None or (marks.is_trimap and number == 1)
+
+
+def _for_each(marks: Marks, count: int) -> Marks:
+    """With a sketch for each found object. What is marked as background is so for them all."""
+    first = marks.sketch(1)
+    strokes = tuple(stroke for stroke in first.strokes if not stroke.is_on)
+    further = [
+        Sketch(avoided=first.avoided, strokes=strokes) for _ in range(len(marks.sketches), count)
+    ]
+    return replace(marks, sketches=(*marks.sketches, *further))
 
 
 def corrected(image: Image, cut: Cut, marks: ObjectMarks, sight: "Sight | None") -> Cut:

@@ -19,6 +19,8 @@ class Settings:
 
     first_error: float = 0.1  # that is assumed, until a cut has shown where the edges lie
     least_error: float = 0.005
+    sure: float = 2  # log odds of a pixel's colour;
+    clear: float = 0.8  # an edge with this share of such pixels needs no firmer outline
     most_pull: float = 12  # in log odds, inside the outline,
     outside: float = 3  # and times as much outside, as people keep clear of the object
     least_piece: float = 0.02
@@ -32,8 +34,9 @@ def heed_outline(prior: Prior, rough: Mask, box: Box, window: Box) -> None:
     depth = _depths(prior.scene, rough, box, window)
     prior.least_piece = SETTINGS.least_piece
     prior.added_odds = _odds(prior.outline_pull * depth / SETTINGS.first_error)
-    edge = borders(estimate(prior).found).ravel()
-    if edge.any():
+    first = estimate(prior)
+    edge, sides = borders(first.found).ravel(), np.where(first.found.ravel(), 1, -1)
+    if edge.any() and np.mean((sides * first.color_odds)[edge] > SETTINGS.sure) < SETTINGS.clear:
         error = max(float(np.median(np.abs(depth[edge]))), SETTINGS.least_error)
         slack = max(float(np.median(depth[edge])), 0)  # of a lasso, all around
         prior.added_odds = _odds(prior.outline_pull * (depth - slack) / error)

@@ -8,7 +8,7 @@ import numpy as np
 
 from graphcut_cli.core.arrays import Array, Bytes, Floats, Ints, Mask, Shape
 from graphcut_cli.core.expansion import expansion
-from graphcut_cli.core.grid import HARD, Grid, edge_count
+from graphcut_cli.core.grid import HARD, UNIT, Grid, edge_count
 from graphcut_cli.imaging.filters import grow
 from graphcut_cli.imaging.image import Image
 from graphcut_cli.imaging.objects.marks import Identity
@@ -97,7 +97,7 @@ def _decide(pixels: Bytes, cuts: dict[int, Cut], is_contested: Mask, labels: Int
         _take(number, cut, strength, strength > held[cut.window], labels, held)
     for number, cut in cuts.items():
         strength, present = _at_full_size(claims[number], cut), labels[cut.window]
-        gains = strength - held[cut.window]
+        gains = strength - held[cut.window] - 2 / UNIT  # so that a tie changes nothing
         is_open = (gains > -SETTINGS.settled_lead) & (present != number)
         if is_open.any():
             taken = _expanded(number, pixels[cut.window], present, gains, is_open)

@@ -56,7 +56,7 @@ class Sight:
 
         Earlier cuts then have no say in the windows, and only save passes.
         """
-        boxes = [box.within(self.whole) for box in boxes]
+        boxes = [box.within(self.whole) for box in boxes if box.meets(self.whole)]
         most = SETTINGS.passes + len(boxes) // SETTINGS.objects_per_pass
         for excess in SETTINGS.excesses:
             self._planned = self._shared_windows(boxes, excess)
