@@ -20,7 +20,7 @@ class Settings:
     first_error: float = 0.1  # that is assumed, until a cut has shown where the edges lie
     least_error: float = 0.005
     sure: float = 2  # log odds of a pixel's colour;
-    clear: float = 0.8  # an edge with this share of such pixels needs no firmer outline
+    clear: float = 0.7  # an edge with this share of such pixels needs no firmer outline
     most_pull: float = 12  # in log odds, inside the outline,
     outside: float = 3  # and times as much outside, as people keep clear of the object
     least_piece: float = 0.02
