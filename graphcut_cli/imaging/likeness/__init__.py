@@ -1,0 +1,1 @@
+"""Finding in other images what the labels of some examples show."""

@@ -1,0 +1,72 @@
+"""A small network that tells classes from cues, and is fitted in a moment."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from graphcut_cli.core.arrays import Array, Floats
+
+
+@dataclass(frozen=True)
+class Settings:
+    units: int = 64
+    steps: int = 800
+    batch: int = 256
+    rate: float = 0.015
+    decay: float = 3e-4
+    noise: float = 0.25  # on each cue, in its deviations, as other images differ a little
+
+
+SETTINGS = Settings()
+
+
+@dataclass(frozen=True, eq=False)
+class Classifier:
+    """Softmax regression on one layer of rectified units. Each layer's last row is its bias."""
+
+    hidden: Floats
+    output: Floats
+
+    @classmethod
+    def fit(cls, cues: Floats, classes: Array, class_count: int) -> "Classifier":
+        """Minimise cross-entropy with Adam. The seed is fixed, so every worker learns the same."""
+        rng = np.random.default_rng(0)
+        mean, deviation = cues.mean(axis=0), cues.std(axis=0) + np.float32(0.01)
+        rows, wanted = (cues - mean) / deviation, np.eye(class_count, dtype=np.float32)[classes]
+        shapes = (cues.shape[1] + 1, SETTINGS.units), (SETTINGS.units + 1, class_count)
+        layers = [0.1 * rng.standard_normal(shape, np.float32) for shape in shapes]
+        moments = [np.zeros((2, *shape), np.float32) for shape in shapes]
+        noise = SETTINGS.noise * rng.standard_normal((SETTINGS.batch, cues.shape[1]), np.float32)
+        for step in range(SETTINGS.steps):
+            batch = rng.integers(len(rows), size=SETTINGS.batch)
+            slopes = cls(*layers)._slopes(rows[batch] + noise, wanted[batch])
+            rate = SETTINGS.rate * (1 - step / SETTINGS.steps)
+            for layer, slope, moment in zip(layers, slopes, moments, strict=True):
+                slope += SETTINGS.decay * layer
+                moment[0] += 0.1 * (slope - moment[0])
+                moment[1] += 0.01 * (slope**2 - moment[1])
+                layer -= rate * moment[0] / (np.sqrt(moment[1]) + 1e-6)
+        hidden, output = layers
+        hidden[:-1] /= deviation[:, None]
+        hidden[-1] -= mean @ hidden[:-1]
+        return cls(hidden, output)
+
+    def scores(self, cues: Floats) -> Floats:
+        """A column per class. The difference of two is their log odds."""
+        return self._units(cues) @ self.output[:-1] + self.output[-1]
+
+    def _units(self, cues: Floats) -> Floats:
+        units = cues @ self.hidden[:-1]
+        units += self.hidden[-1]
+        return np.maximum(units, 0, out=units)
+
+    def _slopes(self, cues: Floats, wanted: Floats) -> list[Floats]:
+        units = self._units(cues)
+        scores = units @ self.output[:-1] + self.output[-1]
+        chances = np.exp(scores - scores.max(axis=1, keepdims=True))
+        error = (chances / chances.sum(axis=1, keepdims=True) - wanted) / len(cues)
+        blame = (error @ self.output[:-1].T) * (units > 0)
+        return [
+            np.vstack([inputs.T @ errors, errors.sum(axis=0)])
+            for inputs, errors in [(cues, blame), (units, error)]
+        ]
