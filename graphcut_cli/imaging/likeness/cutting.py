@@ -59,7 +59,8 @@ class LikePrior(Prior):
         return super().keep_pieces(found & is_like.take(piece), color_odds)
 
     def confidence(self, found: Mask, color_odds: Floats) -> float:
-        return agreement(found, self._odds)
+        # The odds are coarse and hesitant, and the cut mends much of that.
+        return agreement(found, self._odds) ** 0.5
 
 
 def object_cut(image: Image, odds: Floats, exact: bool, keeps_all: bool = False) -> Cut:

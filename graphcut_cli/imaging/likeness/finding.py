@@ -31,9 +31,9 @@ class Settings:
     least_thickness: tuple[float, float] = (2.5, 8)  # unless a label gets thinner than this
     patch_thickness: float = 1 / 40  # of the image's side: DINOv2 does not resolve what is thinner
     # Between each two values, the trust in a result rises from 0 to 1.
-    object_resemblance: tuple[float, float] = (0.55, 0.9)
-    object_odds: tuple[float, float] = (-1, 4)  # their mean over the result
-    field_resemblance: tuple[float, float] = (0, 0.4)
+    object_resemblance: tuple[float, float] = (0.48, 0.8)
+    object_odds: tuple[float, float] = (0, 3)  # their mean over the result
+    field_resemblance: tuple[float, float] = (0, 0.25)
     cosine: tuple[float, float] = (0.5, 0.75)
     share: tuple[float, float] = (0.3, 0.6)  # of the likeliest patch
     least_trust: float = 0.25  # below which the label is taken to be absent
