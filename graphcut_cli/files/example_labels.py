@@ -66,6 +66,11 @@ def as_classes(maps: Sequence[Array], instances: bool) -> list[Ints]:
     numbers = np.unique(np.concatenate(used))
     if not len(numbers):
         raise InputError("the labels of --like are empty, so there is nothing to look for.")
+    if len(numbers) == 1 and not any((each == 0).any() for each in maps):
+        # As when a cut-out is its own image: what is transparent is all the background there is.
+        maps = [each.clip(0) for each in maps]
+        if all(each.all() for each in maps):
+            raise InputError("one label of --like covers everything. Leave the background black.")
     are_masks = all(each.tolist() in ([], [1], [WHITE], [LARGEST]) for each in used)
     if are_masks or _are_instances(maps, len(numbers), instances):
         if not (are_masks or instances):

@@ -40,6 +40,9 @@ class ExampleSources:
     instances: bool = False  # whether a label for each object means one class
     # The files' sizes and times, so that the journal and the workers notice a change.
     states: tuple[tuple[int, int] | None, ...] = field(default=(), init=False)
+    _remembered: "list[Likeness]" = field(
+        default_factory=list, init=False, repr=False, compare=False
+    )
 
     def __post_init__(self) -> None:
         if not isinstance(self.like, Learned):
@@ -84,10 +87,9 @@ class ExampleSources:
             if self.like.pretrained != networks.pretrained:
                 raise UsageError("give --pretrained both to learn and to cut_out, or to neither.")
             return self.like.likeness
-        if not all(isinstance(each, str) for pair in self.like for each in pair):
-            return _learn(self, reading, networks, threads)
+        are_files = all(isinstance(each, str) for pair in self.like for each in pair)
         with _LEARNING:
-            remembered = _slot(self, reading, networks)
+            remembered = _slot(self, reading, networks) if are_files else self._remembered
             if not remembered:
                 remembered.append(_learn(self, reading, networks, threads))
             return remembered[0]

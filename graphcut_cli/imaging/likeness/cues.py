@@ -24,7 +24,8 @@ class Settings:
 
 
 SETTINGS = Settings()
-REACH = round(2.5 * SETTINGS.surroundings) + 1  # no cue depends on a pixel further away
+# No cue depends on a pixel further away.
+REACH = round(2.5 * (SETTINGS.surroundings + SETTINGS.scales[-1])) + 2
 
 
 @dataclass(frozen=True, eq=False)

@@ -25,8 +25,8 @@ class Settings:
     bias: float = 1.5  # a cut shortens borders, which would shave an object
     sure: float = 1.5  # the log odds from which a pixel teaches the colour models
     weakest_piece: float = 0.6  # its mean odds, against those of the main piece
-    field_smoothness: float = 0.5  # the weight of an edge between equal colours,
-    field_bias: float = -0.5  # and what makes up for the labels being sampled more than their area
+    field_smoothness: float = 0.5  # the weight of an edge between equal colours
+    field_bias: float = 0.3  # so that two labels overlap where they meet, and leave no gap
 
 
 SETTINGS = Settings()

@@ -49,15 +49,16 @@ class Likeness:
     kinds: list[Kind]
     pixels: PixelLikeness
     patches: PatchLikeness | None
+    is_of_volumes: bool
 
     @classmethod
     def learn(cls, examples: Sequence[Example], networks: "Networks | None" = None) -> "Likeness":
         kinds = kinds_of(examples)
         pixels = PixelLikeness.learn(examples, kinds, _sizing(kinds))
-        if networks is None or not any(map(_suits_patches, kinds)):
-            return cls(kinds, pixels, None)
-        numbers = [kind.number for kind in kinds]
-        return cls(kinds, pixels, PatchLikeness.learn(examples, numbers, networks))
+        patches = None
+        if networks and any(map(_suits_patches, kinds)):
+            patches = PatchLikeness.learn(examples, [kind.number for kind in kinds], networks)
+        return cls(kinds, pixels, patches, any(each.image.is_volume for each in examples))
 
     @property
     def numbers(self) -> list[int]:

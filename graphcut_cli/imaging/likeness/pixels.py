@@ -21,9 +21,16 @@ from graphcut_cli.imaging.resampling import resize_labels
 class Settings:
     tile: int = 512  # the side that is described at once, which bounds the memory
     most_tiles: int = 12  # of one example, that are learned from
-    samples: int = 6000  # from each view of an example
+    samples: int = 4500  # from each view of an example
     # The size and the exposure of each view.
-    views: tuple[tuple[float, float], ...] = ((1, 1), (1, 1), (0.75, 0.8), (1.3, 1.2))
+    views: tuple[tuple[float, float], ...] = (
+        (1, 1),
+        (1, 1),
+        (0.7, 0.8),
+        (1.35, 1.2),
+        (1, 0.6),
+        (1, 1.5),
+    )
     balance: float = 0.5  # a class is sampled as its area to this power
     backdrops: int = 16
     backdrop_samples: int = 400  # on an object, and as many off it
@@ -69,7 +76,7 @@ class PixelLikeness:
         return cls(scale, sizing, classifier, palettes)
 
     def odds(self, image: Image) -> Floats:
-        """For each label, each pixel's log odds against the likeliest rival, at the working size."""
+        """Each label's log odds against its likeliest rival, for each pixel at the working size."""
         planes, shape = image.shape[:-2], self.sizing(image.shape[-2:])
         odds = np.empty((len(self.palettes), *planes, *shape), np.float32)
         for plane in np.ndindex(planes):
