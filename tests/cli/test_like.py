@@ -4,6 +4,9 @@ import json
 import os
 import pickle
 import runpy
+import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -246,3 +249,18 @@ def test_a_bad_example_is_told_once(graphcut, labels, words):
 def test_like_must_be_pairs(like):
     with pytest.raises(gc.InputError, match="like must"):
         gc.cut_out(disc()[0], like=like)
+
+
+def test_the_example_labels_its_trays(tmp_path):
+    shutil.copytree(ROOT / "examples/like", tmp_path / "like", ignore=shutil.ignore_patterns("out"))
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    environment = os.environ | {"PATH": path, "MAKEFLAGS": ""}
+    subprocess.run(["make"], cwd=tmp_path / "like", env=environment, check=True)
+    assert np.mean(pixels_of(tmp_path / "like/out/found/1.png") == tray(1, 30)[1]) > 0.99
+    assert not pixels_of(tmp_path / "like/out/found/5.png").any()
+
+
+def test_a_cut_out_may_be_its_own_example():
+    picture, inside = disc()
+    cutout = np.dstack([picture] * 3 + [inside * np.uint8(255)])
+    assert overlap(gc.cut_out(picture, like=[(cutout, cutout)]).mask(), inside) > 0.95

@@ -66,13 +66,15 @@ class Scale:
         grain = np.abs(grey - above), np.abs(grey - left)
         return np.stack([resize(each, shape) for each in (*channels, *grain)], axis=-1)
 
-    def random_tone(self, rng: np.random.Generator) -> Floats:
-        colors = (
-            [rng.random(), *rng.normal(0, 0.2, 2)]
-            if self.low is None
-            else rng.random(len(self.low))
-        )
-        return np.array([*colors, *rng.uniform(0, 0.05, 2)], np.float32)
+    def spread_tones(self, count: int, rng: np.random.Generator) -> Floats:
+        """Plain tones from dark to light. In a picture, every other one is grey."""
+        lightness = np.linspace(0, 1, count)[:, None]
+        if self.low is None:
+            others = rng.normal(0, 0.25, (count, 2)) * (np.arange(count) % 2 == 0)[:, None]
+        else:
+            others = rng.random((count, len(self.low) - 1))
+        grain = rng.uniform(0, 0.05, (count, 2))
+        return np.hstack([lightness, others, grain]).astype(np.float32)
 
     def channels(self, image: Image, plane: tuple[int, ...], shape: Shape) -> Floats:
         """The tones without their grain, and with channels first."""

@@ -22,7 +22,7 @@ class Settings:
     object_area: int = 260 * 260  # at which an object is first cut
     sureness: float = 5  # the most that the odds count
     odds_weight: float = 2
-    bias: float = 1.5  # a cut shortens borders, which would shave an object
+    bias: float = 0.7  # a cut shortens borders, which would shave an object
     sure: float = 1.5  # the log odds from which a pixel teaches the colour models
     weakest_piece: float = 0.6  # its mean odds, against those of the main piece
     field_smoothness: float = 0.5  # the weight of an edge between equal colours

@@ -21,16 +21,11 @@ from graphcut_cli.imaging.resampling import resize_labels
 class Settings:
     tile: int = 512  # the side that is described at once, which bounds the memory
     most_tiles: int = 12  # of one example, that are learned from
-    samples: int = 4500  # from each view of an example
+    samples: int = 6000  # from each view of an example
     # The size and the exposure of each view.
-    views: tuple[tuple[float, float], ...] = (
-        (1, 1),
-        (1, 1),
-        (0.7, 0.8),
-        (1.35, 1.2),
-        (1, 0.6),
-        (1, 1.5),
-    )
+    views: tuple[tuple[float, float], ...] = ((1, 1), (1, 1), (0.7, 0.8), (1.35, 1.2))
+    # A camera sets its own exposure, but stains and lamps vary far more.
+    field_views: tuple[tuple[float, float], ...] = ((1, 0.6), (1, 1.5))
     balance: float = 0.5  # a class is sampled as its area to this power
     backdrops: int = 16
     backdrop_samples: int = 400  # on an object, and as many off it
@@ -57,12 +52,14 @@ class PixelLikeness:
         cls, examples: Sequence[Example], kinds: Sequence[Kind], sizing: Sizing
     ) -> "PixelLikeness":
         scale, rng = Scale.of([each.image for each in examples]), np.random.default_rng(0)
+        are_objects = all(kind.is_object for kind in kinds)
+        views = SETTINGS.views if are_objects else SETTINGS.views + SETTINGS.field_views
         drawn = [
             each
-            for example, view in product(examples, SETTINGS.views)
+            for example, view in product(examples, views)
             for each in _samples(example, scale, sizing, view, rng)
         ]
-        if all(kind.is_object for kind in kinds):
+        if are_objects:
             drawn += [each for one in examples for each in _on_backdrops(one, scale, sizing, rng)]
         cues, labels = (np.concatenate(parts) for parts in zip(*drawn, strict=True))
         numbers = [kind.number for kind in kinds]
@@ -113,7 +110,7 @@ def _palette(image: Image, mask: Mask, scale: Scale, sizing: Sizing) -> Floats:
     tones = scale.channels(image, plane, shape).reshape(-1, math.prod(shape))[:, cells].T
     lightness, chroma = SETTINGS.tone_tolerance, SETTINGS.chroma_tolerance
     tolerance = (lightness, chroma, chroma) if scale.is_lab else lightness * tones.shape[1] ** 0.5
-    return tones / np.array(tolerance, np.float32)
+    return np.divide(tones, tolerance, dtype=np.float32)
 
 
 def _density(tones: Floats, others: Floats) -> float:
@@ -150,7 +147,7 @@ def _samples(
     shape = tuple(max(round(zoom * side), 1) for side in sizing(example.labels.shape[-2:]))
     labels = resize_labels(example.labels, (*planes, *shape))
     places = _telling_places(labels, list(product(np.ndindex(planes), _tiles(shape))))
-    groups = [_groups(labels[*plane, *tile]) for plane, tile in places]
+    groups = [_groups(labels[plane][tile]) for plane, tile in places]
     sizes = np.bincount(np.concatenate(groups))
     shares = sizes**SETTINGS.balance * (np.arange(len(sizes)) > 0)
     rates = SETTINGS.samples * shares / max(shares.sum(), 1) / np.maximum(sizes, 1)
@@ -159,8 +156,8 @@ def _samples(
         if plane != last_plane:
             last_plane, tones = plane, scale.tones(example.image, plane, shape) * exposure
         chosen = np.repeat(np.arange(len(group)), rng.poisson(rates[group]))
-        cells = np.unravel_index(chosen, labels[*plane, *tile].shape)
-        yield _cues_in(tones, tile, scale)[cells], labels[*plane, *tile][cells]
+        cells = np.unravel_index(chosen, labels[plane][tile].shape)
+        yield _cues_in(tones, tile, scale)[cells], labels[plane][tile][cells]
 
 
 def _on_backdrops(
@@ -174,8 +171,7 @@ def _on_backdrops(
         return
     inside, outside = np.flatnonzero(is_object), np.flatnonzero(~is_object)
     clutter = np.roll(tones[::-1], shape[1] // 2, axis=1) - tones.mean(axis=(0, 1))
-    for _ in range(SETTINGS.backdrops):
-        color = scale.random_tone(rng)
+    for color in scale.spread_tones(SETTINGS.backdrops, rng):
         backdrop = color + rng.random() * clutter
         cues = cues_of(np.where(is_object[..., None], tones, backdrop), scale.is_lab)
         gap = np.quantile(np.linalg.norm(tones[is_object] - color, axis=1), 0.2)
@@ -198,7 +194,7 @@ def _telling_places(
         return places
     count = int(labels.max()) + 2
     areas = np.array(
-        [np.bincount(labels[*plane, *tile].ravel() + 1, None, count) for plane, tile in places]
+        [np.bincount(labels[plane][tile].ravel() + 1, None, count) for plane, tile in places]
     )
     chosen = np.union1d(scattered(SETTINGS.most_tiles, len(places)), areas.argmax(axis=0))
     return [places[index] for index in chosen]
