@@ -26,9 +26,9 @@ from graphcut_cli.imaging.shapes.sight import Sight
 
 @dataclass(frozen=True)
 class Settings:
-    level: float = 0.42  # of the greatest share, from which a patch has the label
+    level: float = 0.38  # of the greatest share, from which a patch has the label
     steepness: float = 12  # from those shares to log odds
-    pixel_weight: float = 0.4  # of the odds from colour and texture, beside these
+    pixel_weight: float = 0.3  # of the odds from colour and texture, beside these
     sureness: float = 5
     least_piece: float = 0.04  # of the largest one
     most_pieces: int = 8  # that SAM is asked for
@@ -36,7 +36,7 @@ class Settings:
     expected_weight: float = (
         0.3  # of SAM's own opinion of a mask, beside its overlap with the guide
     )
-    least_overlap: float = 0.6  # so judged, from which SAM's mask is taken
+    least_overlap: float = 0.4  # so judged, from which SAM's mask is taken
 
 
 SETTINGS = Settings()
