@@ -7,13 +7,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from graphcut_cli.core.arrays import Array, Ints, Mask
+from graphcut_cli.core.grid import pieces_of
 from graphcut_cli.feedback import InputError, note
 from graphcut_cli.files.images.reader import AS_SAVED, ImageSource, read_raster
 from graphcut_cli.files.kinds import split_suffix
 from graphcut_cli.imaging.filters import borders
 from graphcut_cli.imaging.image import Image
 from graphcut_cli.imaging.levels import to_bytes
-from graphcut_cli.imaging.likeness.examples import IGNORED, pieces_of
+from graphcut_cli.imaging.likeness.examples import IGNORED
 
 
 @dataclass(frozen=True)

@@ -264,3 +264,10 @@ def test_a_cut_out_may_be_its_own_example():
     picture, inside = disc()
     cutout = np.dstack([picture] * 3 + [inside * np.uint8(255)])
     assert overlap(gc.cut_out(picture, like=[(cutout, cutout)]).mask(), inside) > 0.95
+
+
+def test_a_click_removes_a_copy_and_the_label_keeps_its_number():
+    picture, inside = disc()
+    three = np.hstack([picture] * 3)
+    found = gc.cut_out(three, like=[(picture, inside * 5)], avoid=(192, 27)).labels
+    assert overlap(found == 5, np.hstack([inside, inside, inside & False])) > 0.95

@@ -13,7 +13,7 @@ from graphcut_cli.imaging.objects.ladder import Ladder
 from graphcut_cli.imaging.objects.marks import BACKGROUND, UNKNOWN
 from graphcut_cli.imaging.objects.priors import Prior, Start
 from graphcut_cli.imaging.objects.scene import Scene, colors_of, edge_weights, typical_contrast
-from graphcut_cli.imaging.objects.settling import Cut
+from graphcut_cli.imaging.objects.settling import Cut, whole_window
 from graphcut_cli.imaging.resampling import resize
 
 
@@ -64,7 +64,7 @@ class LikePrior(Prior):
 
 
 def object_cut(image: Image, odds: Floats, exact: bool, keeps_all: bool = False) -> Cut:
-    whole = tuple(slice(0, side) for side in image.shape)
+    whole = whole_window(image.shape)
     ladder = Ladder.of(image.appearance, open_marks(image), whole, SETTINGS.object_area)
     return cut_with(ladder, LikePrior(Scene(*ladder.rungs[0]), odds, keeps_all), exact)
 
@@ -85,7 +85,7 @@ def field_cut(image: Image, odds: Floats) -> Cut:
         wishes = np.where(is_free.take(cells), 1, 2) * preference.take(cells).clip(-100, 100)
         found.put(cells, cut.solve(wishes))
         energy = cut.energy(found.take(cells), wishes)
-    whole = tuple(slice(0, side) for side in image.shape)
+    whole = whole_window(image.shape)
     return Cut(whole, found, preference, energy, agreement(found, preference))
 
 

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from graphcut_cli.core.arrays import Array, Ints, Mask
-from graphcut_cli.core.grid import Grid
+from graphcut_cli.core.arrays import Ints, Mask
+from graphcut_cli.core.grid import pieces_of
 from graphcut_cli.imaging.filters import borders
 from graphcut_cli.imaging.image import Image
 from graphcut_cli.imaging.resampling import resize_labels, shape_with_area
@@ -54,11 +54,6 @@ def kinds_of(examples: Sequence[Example]) -> list[Kind]:
         area = int(np.mean([mask.shape[-2] * mask.shape[-1] for mask in masks]))
         kinds.append(Kind(number, is_object, is_region, float(thickness), area))
     return kinds
-
-
-def pieces_of(mask: Mask) -> Array:
-    """A number for each connected piece of the mask, and of the rest."""
-    return Grid(np.ones_like(mask)).pieces(mask.ravel()).reshape(mask.shape)
 
 
 def _is_region(mask: Mask) -> bool:

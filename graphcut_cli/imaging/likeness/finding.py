@@ -88,6 +88,8 @@ def renumbered(objects: Objects, numbers: Sequence[int]) -> Objects:
     """Give parts 1, 2, ... the examples' own numbers. The confidences keep their order."""
     if list(numbers) == list(range(1, len(numbers) + 1)):
         return objects
+    further = len(objects.details["confidence"]) - len(numbers)  # objects that marks have added
+    numbers = [*numbers, *range(numbers[-1] + 1, numbers[-1] + 1 + further)]
     known = dict(zip(numbers, objects.identities, strict=False))
     identities = tuple(known.get(number, Identity()) for number in range(1, max(numbers) + 1))
     labels = np.array([0, *numbers], np.int32).take(objects.labels)

@@ -6,10 +6,10 @@ from functools import cached_property
 import numpy as np
 
 from graphcut_cli.core.arrays import Floats, Mask
+from graphcut_cli.core.grid import pieces_of
 from graphcut_cli.imaging.filters import depths
 from graphcut_cli.imaging.image import Image
 from graphcut_cli.imaging.likeness.cutting import open_marks
-from graphcut_cli.imaging.likeness.examples import pieces_of
 from graphcut_cli.imaging.objects.cutting import cut_with
 from graphcut_cli.imaging.objects.ladder import Ladder
 from graphcut_cli.imaging.objects.marks import Box
