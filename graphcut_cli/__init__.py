@@ -7,14 +7,16 @@ from graphcut_cli.version import VERSION
 
 if TYPE_CHECKING:
     from graphcut_cli.api.graphs import hcs, karger, mincut, ncut
-    from graphcut_cli.api.images import cut_out, download, frame, frames, score, segment
+    from graphcut_cli.api.images import cut_out, download, frame, frames, learn, score, segment
     from graphcut_cli.api.results import GraphCut, ImageCut
+    from graphcut_cli.files.examples import Learned
 
 __version__ = VERSION
 __all__ = [
     "GraphCut",
     "ImageCut",
     "InputError",
+    "Learned",
     "Note",
     "cut_out",
     "download",
@@ -22,6 +24,7 @@ __all__ = [
     "frames",
     "hcs",
     "karger",
+    "learn",
     "mincut",
     "ncut",
     "score",

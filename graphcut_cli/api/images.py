@@ -16,6 +16,7 @@ from graphcut_cli.checks import listed, require_choice
 from graphcut_cli.core.arrays import Array
 from graphcut_cli.core.scores import MaskScores, RegionScores, compare
 from graphcut_cli.feedback import UsageError
+from graphcut_cli.files.examples import Learned
 from graphcut_cli.files.images.clips import open_clip
 from graphcut_cli.files.images.label_maps import read_label_maps
 from graphcut_cli.files.images.reader import AS_SAVED, ImageSource, read_raster
@@ -108,6 +109,7 @@ def cut_out(
     avoid: Sequence[float] | Sequence[Sequence[float]] | None = None,
     scribbles: "ImageSource | None" = None,
     trimap: "ImageSource | None" = None,
+    like: Sequence[tuple[ImageSource, ImageSource]] | Learned | None = None,
     pretrained: bool = False,
     models: str | os.PathLike[str] | None = None,
     auto: bool = False,
@@ -125,6 +127,7 @@ def cut_out(
     `point` is (x, y) on the object and `avoid` off it, or a list of
     them. `scribbles` and `trimap` are given as images are. With no marks, most of the border is
     taken as background. `pretrained` asks SAM 2 and DINOv2, which with no marks find the subject.
+    `like` is a list of (image, labels) that show what to find, or what `learn` made of one.
     `exact` cuts every pixel at once. The other options are those of `segment`.
 
     >>> picture = np.zeros((40, 60), np.uint8)
@@ -133,10 +136,41 @@ def cut_out(
     400
     """
     options = _given(locals())
-    if not (auto or avoid is not None or built_from(options, MarkSources)):
+    _require_examples(like)
+    if like is None and not (auto or avoid is not None or built_from(options, MarkSources)):
         options["auto"] = True
     road = ObjectRoad.of(built_from(options, ObjectCut), options)
     return ImageCut(road.cut(road.read(image)), road, image)
+
+
+@public
+def learn(
+    like: Sequence[tuple[ImageSource, ImageSource]],
+    *,
+    instances: bool = False,
+    pretrained: bool = False,
+    models: str | os.PathLike[str] | None = None,
+    page: int | None = None,
+    channel: int | Sequence[int] | None = None,
+    range: tuple[float, float] | None = None,
+    axes: str | None = None,
+    jobs: int | None = None,
+) -> Learned:
+    """Learn pairs of an image and its labels once, for many calls of `cut_out(like=...)`.
+
+    Give those calls the same `pretrained`, `channel` and `range`. With `instances`, a label for
+    each object means one class.
+
+    >>> picture = np.zeros((40, 60), np.uint8)
+    >>> picture[10:30, 20:40] = 200
+    >>> square = learn([(picture, picture > 0)])
+    >>> int(cut_out(np.roll(picture, 12, axis=1), like=square).mask().sum())
+    400
+    """
+    options = _given(locals())
+    _require_examples(like)
+    road = ObjectRoad.of(built_from(options, ObjectCut), options)
+    return Learned(road.likeness(), pretrained, tuple(road.examples.paths()))
 
 
 @public
@@ -177,6 +211,11 @@ def download(folder: str | os.PathLike[str] | None = None) -> Path:
     from graphcut_cli.files.networks import store
 
     return store.download(None if folder is None else os.fspath(folder))
+
+
+def _require_examples(like: object) -> None:
+    if isinstance(like, list | tuple) and not like:
+        raise UsageError("like must have at least one (image, labels).")
 
 
 def _given(arguments: dict[str, Any]) -> dict[str, Any]:

@@ -37,6 +37,7 @@ class _Cut:
         self.value, self.labels, self.details = result.value, result.labels, result.details
         self._road, self._shape = road, result.labels.shape
         sources = [source, *(vars(road.marks).values() if isinstance(road, ObjectRoad) else ())]
+        sources += road.examples.paths() if isinstance(road, ObjectRoad) else []
         self._input = os.fspath(source) if isinstance(source, str | os.PathLike) else ""
         self._inputs = [path for path in map(_file_behind, sources) if path]
 

@@ -91,7 +91,8 @@ def _search(folder: str, request: Request, report: str | None) -> Found:
     is_named_as_output = _matcher(_inside(folder, filter(None, outputs)))
     marks = _inside(folder, request.mark_patterns().values())
     # Marks named just like their image could as well be another image.
-    is_marks = _matcher(each for each in marks if os.path.splitext(each)[0] != "{name}")
+    marks = [each for each in marks if os.path.splitext(each)[0] != "{name}"]
+    is_marks = _matcher(marks + _inside(folder, request.examples.label_paths()))
     sources, videos, bystanders, unproven = [], [], [], set()
     for relative, is_plain_file in contents.items():
         (name, suffix), path = kinds.split_suffix(relative), os.path.join(folder, relative)

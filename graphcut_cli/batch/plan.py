@@ -55,9 +55,8 @@ def check_plan(request: Request, found: Found, report: str | None, resume: bool)
             path for each in sources for path in (each.file, *request.marks_of(each).values())
         )
         marks = {each.marks.path for each in sources if each.marks and not each.marks.is_missing}
-        check_writes(
-            _writes(request, sources, report, resume), chain(inputs, marks), found.bystanders
-        )
+        read = chain(inputs, marks, request.examples.paths())
+        check_writes(_writes(request, sources, report, resume), read, found.bystanders)
     for path in found.doubtful:
         raise UsageError(
             f"{path} lies among the inputs and is named as an output, but is not known as "

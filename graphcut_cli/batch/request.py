@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from graphcut_cli.files.atomic import Witness
+from graphcut_cli.files.examples import ExampleSources
 from graphcut_cli.files.kinds import file_of
 from graphcut_cli.files.marks.sources import SUFFIXES, MarksFile
 from graphcut_cli.methods.method import Method
@@ -39,6 +40,11 @@ class Request:
     @property
     def method(self) -> Method:
         return next(iter(self.roads.values())).method
+
+    @property
+    def examples(self) -> ExampleSources:
+        road = self.roads.get("image")
+        return road.examples if isinstance(road, ObjectRoad) else ExampleSources()
 
     def with_jobs(self, jobs: int) -> "Request":
         """With this many cores for each input."""

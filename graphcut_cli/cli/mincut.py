@@ -6,7 +6,7 @@ import click
 
 from graphcut_cli.cli.options import cutting_command, path_option
 
-_FOR_OBJECTS = ("box", "marks", "point", "avoid", "scribbles", "trimap", "auto", "exact")
+_FOR_OBJECTS = ("box", "marks", "point", "avoid", "scribbles", "trimap", "like", "auto", "exact")
 
 
 @cutting_command(
@@ -52,6 +52,14 @@ _FOR_OBJECTS = ("box", "marks", "point", "avoid", "scribbles", "trimap", "auto",
         "--trimap", help="0 for background, 255 for object, and anything between for unknown."
     ),
     click.option(
+        "--like",
+        nargs=2,
+        multiple=True,
+        type=click.Path(readable=False),
+        metavar="IMAGE LABELS",
+        help="Find what this mask, cut-out or label map shows in this example. Repeatable.",
+    ),
+    click.option(
         "--auto",
         is_flag=True,
         help="Take most of the border as background, or with --pretrained, find the subject. "
@@ -73,6 +81,7 @@ def mincut(**options: Any) -> int:
       graphcut mincut pipes.txt --source well --sink town --directed --flow flow.tsv
       graphcut mincut photo.jpg --box 40,30,400,280 --cutout object.png
       graphcut mincut photos/ --auto --pretrained --cutout subjects/
+      graphcut mincut photos/ --like first.jpg first_mask.png --mask masks/
       graphcut mincut photos/ --scribbles 'marks/{name}.png' --mask masks/
       graphcut mincut photos/ --marks boxes.json --pretrained --coco masks.json
 

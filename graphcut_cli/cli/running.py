@@ -90,6 +90,12 @@ def _prepare(request: Request, found: Found, settings: Run) -> None:
         if not isinstance(road, GraphRoad) and road.networks.pretrained and not settings.scheduler:
             mute_downloads(settings.quiet)
             road.networks.prepare()
+        if isinstance(road, ObjectRoad) and road.examples:
+            # A fault in an example is told once, and forked workers inherit what is learned.
+            with collect_notes() as notes:
+                road.examples.read(road.reading) if settings.scheduler else road.likeness()
+            for message in [] if settings.quiet else notes:
+                tell(f"note: {message}")
 
 
 def _run_one(request: Request, settings: Run) -> int:

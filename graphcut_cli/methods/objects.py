@@ -9,6 +9,7 @@ from graphcut_cli.methods.method import Method
 
 if TYPE_CHECKING:
     from graphcut_cli.imaging.image import Image
+    from graphcut_cli.imaging.likeness.finding import Likeness
     from graphcut_cli.imaging.objects.marks import Marks
     from graphcut_cli.imaging.segmentation import Objects
     from graphcut_cli.imaging.shapes.sight import Sight
@@ -34,3 +35,17 @@ class ObjectCut(Method):
         if marks.object_count and not objects.labels.any():
             note("no object stands out from the background. Mark it with --scribbles.")
         return objects
+
+    def cut_like(
+        self, image: "Image", marks: "Marks", likeness: "Likeness", sight: "Sight | None"
+    ) -> "Objects":
+        from graphcut_cli.imaging.likeness.finding import cut_like, renumbered
+        from graphcut_cli.imaging.objects.correcting import with_corrections
+        from graphcut_cli.imaging.objects.settling import settled
+
+        cuts, identities = cut_like(image, likeness, sight, self.exact)
+        cuts = with_corrections(image, cuts, marks, self.exact, sight)
+        objects = settled(image, cuts, identities)
+        if not objects.labels.any():
+            note("nothing here is like the examples.")
+        return renumbered(objects, likeness.numbers)

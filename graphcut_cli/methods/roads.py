@@ -15,6 +15,7 @@ from graphcut_cli.core.graph import Graph
 from graphcut_cli.core.partition import Details, Partition
 from graphcut_cli.feedback import InputError, UsageError
 from graphcut_cli.files import kinds
+from graphcut_cli.files.examples import ExampleSources
 from graphcut_cli.files.graphs.direction import note_unused_direction
 from graphcut_cli.files.graphs.listing import NamedGraph, assemble
 from graphcut_cli.files.graphs.options import GraphOptions
@@ -30,6 +31,7 @@ from graphcut_cli.methods.objects import ObjectCut
 if TYPE_CHECKING:  # each road loads its readers when it is taken
     from graphcut_cli.files.images.reader import ImageSource
     from graphcut_cli.imaging.image import Image
+    from graphcut_cli.imaging.likeness.finding import Likeness
     from graphcut_cli.imaging.objects.marks import Marks
     from graphcut_cli.imaging.segmentation import Objects
     from graphcut_cli.imaging.segments.image_graph import Segments
@@ -153,13 +155,17 @@ class ObjectRoad:
     reading: ImageOptions
     marks: MarkSources
     networks: NetworkOptions
+    examples: ExampleSources
 
     @classmethod
     def of(cls, method: ObjectCut, options: Options) -> "ObjectRoad":
         reading, marks = built_from(options, ImageOptions), built_from(options, MarkSources)
-        return cls(method, reading, marks, built_from(options, NetworkOptions))
+        networks = built_from(options, NetworkOptions)
+        return cls(method, reading, marks, networks, built_from(options, ExampleSources))
 
     def __post_init__(self) -> None:
+        if self.examples and self.method.auto:
+            raise UsageError("--like says what to find, so drop --auto.")
         if self.takes_corrections or self.marks:
             return
         if self.marks.avoid:
@@ -169,16 +175,24 @@ class ObjectRoad:
     @property
     def takes_corrections(self) -> bool:
         """Whether the objects are found without marks, so that any marks only mend them."""
-        return self.method.auto
+        return self.method.auto or bool(self.examples)
+
+    def likeness(self) -> "Likeness":
+        return self.examples.learned(self.reading, self.networks, self.method.jobs)
 
     def read(self, source: "ImageSource") -> "tuple[Image, Marks]":
         from graphcut_cli.files.marks.reader import read_marked_image
 
-        return read_marked_image(source, self.reading, self.marks, self.takes_corrections)
+        stack = bool(self.examples) and self.likeness().is_of_volumes
+        return read_marked_image(source, self.reading, self.marks, self.takes_corrections, stack)
 
     def cut(self, marked: "tuple[Image, Marks]") -> "Objects":
         image, marks = marked
-        objects = self.method.cut_out(image, marks, self.networks.sight_of(image, self.method.jobs))
+        sight = self.networks.sight_of(image, self.method.jobs)
+        if self.examples:
+            objects = self.method.cut_like(image, marks, self.likeness(), sight)
+        else:
+            objects = self.method.cut_out(image, marks, sight)
         details = objects.details | self.networks.details
         return replace(objects, details=details, provenance=marks.provenance)
 

@@ -31,7 +31,11 @@ from graphcut_cli.imaging.objects.marks import (
 
 
 def read_marked_image(
-    source: ImageSource, options: ImageOptions, sources: MarkSources, corrects: bool = False
+    source: ImageSource,
+    options: ImageOptions,
+    sources: MarkSources,
+    corrects: bool = False,
+    stack: bool = False,
 ) -> tuple[Image, Marks]:
     """A file of several planes is a volume if its marks are a stack too.
 
@@ -44,7 +48,7 @@ def read_marked_image(
         if given is not None:
             with named(kind, given):
                 layers[kind] = read_raster(given, AS_SAVED, stack=True)
-    stack = (
+    stack = stack or (
         any(layer.is_stack for layer in layers.values()) if layers else _is_volume(source, options)
     )
     image = read_image(source, options, stack)
