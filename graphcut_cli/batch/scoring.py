@@ -8,7 +8,15 @@ from typing import Any
 import numpy as np
 
 from graphcut_cli.batch.inputs import walk
-from graphcut_cli.core.scores import MaskScores, RegionScores, compare, pool_region_scores
+from graphcut_cli.core.scores import (
+    InstanceScores,
+    MaskScores,
+    RegionScores,
+    Scores,
+    compare,
+    pool_instance_scores,
+    pool_region_scores,
+)
 from graphcut_cli.feedback import InputError, UsageError, reason
 from graphcut_cli.files.images.label_maps import read_label_maps
 from graphcut_cli.files.kinds import IMAGE_SUFFIXES, split_suffix
@@ -33,7 +41,9 @@ def score_paths(
     scored = []
     executor = ThreadPoolExecutor(jobs or usable_cores())
     try:
-        outcomes = executor.map(lambda pair: _score(pair[0], pair[1], kind), pairs)
+        outcomes = list(executor.map(lambda pair: _score(pair[0], pair[1], kind), pairs))
+        if kind is None and (common := _common_kind(outcomes)):
+            outcomes = list(executor.map(lambda pair: _score(pair[0], pair[1], common), pairs))
         for (path, _), outcome in zip(pairs, outcomes, strict=True):
             if isinstance(outcome, str):
                 yield {"input": path, "error": outcome}
@@ -55,9 +65,7 @@ def _label_files(folder: str) -> dict[str, list[str]]:
     return found
 
 
-def _score(
-    path: str, truths: list[str], kind: str | None
-) -> tuple[RegionScores | MaskScores, int] | str:
+def _score(path: str, truths: list[str], kind: str | None) -> tuple[Scores, int] | str:
     """Return the scores and their weight in a mean, or what is wrong."""
     if len(truths) != 1:
         return f"one truth of the same name is needed, and there are {len(truths)}."
@@ -71,10 +79,21 @@ def _score(
         return blamed + (reason(error) if isinstance(error, OSError) else str(error))
 
 
-def _mean(scored: list[tuple[RegionScores | MaskScores, int]]) -> dict[str, float]:
-    regions = [(scores, weight) for scores, weight in scored if isinstance(scores, RegionScores)]
-    if len(regions) == len(scored):
-        return pool_region_scores(*zip(*regions, strict=True))._asdict()
-    if regions:
-        raise InputError("some truths are masks and some are label maps. Choose with --kind.")
-    return MaskScores(*np.mean([scores for scores, _ in scored], axis=0).tolist())._asdict()
+def _common_kind(outcomes: list[tuple[Scores, int] | str]) -> str | None:
+    """The kind for a whole folder, if its files alone suggest several that can be reconciled."""
+    kinds = {type(outcome[0]) for outcome in outcomes if not isinstance(outcome, str)}
+    if kinds == {InstanceScores, MaskScores}:
+        return "instances"  # a field with one object, or none, looks like a mask
+    return "labels" if kinds == {InstanceScores, RegionScores} else None
+
+
+def _mean(scored: list[tuple[Any, int]]) -> dict[str, float]:
+    scores, weights = zip(*scored, strict=True)
+    kinds = set(map(type, scores))
+    if kinds == {RegionScores}:
+        return pool_region_scores(scores, weights)._asdict()
+    if kinds == {InstanceScores}:
+        return pool_instance_scores(scores, weights)._asdict()
+    if kinds == {MaskScores}:
+        return MaskScores(*np.mean(scores, axis=0).tolist())._asdict()
+    raise InputError("some truths are masks and some are label maps. Choose with --kind.")

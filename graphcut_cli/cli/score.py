@@ -12,8 +12,9 @@ from graphcut_cli.feedback import printable
 @click.argument("truth", type=click.Path(readable=False))
 @click.option(
     "--kind",
-    type=click.Choice(["labels", "masks"]),
-    help="Default: masks if both hold only 0 and one other value.",
+    type=click.Choice(["labels", "masks", "instances"]),
+    help="Default: masks if both hold only 0 and one other value; else instances if the truth "
+    "has a background of 0.",
 )
 @click.option(
     "--json",
@@ -36,11 +37,12 @@ def score(
       graphcut score labels.png truth.png
       graphcut score labels/ BSDS500/groundTruth/val/
       graphcut score masks/ truth/ --json
+      graphcut score nuclei/ truth/ --kind instances
 
     Label maps get covering and PRI (higher is better) and VI (lower is better); their truth may
-    be a BSDS500 .mat file. Masks get IoU and error, the share of wrong pixels; grey (128) in the
-    truth is not scored, nor is 255 among class numbers. Folders are matched by name, and end with
-    the mean.
+    be a BSDS500 .mat file. Instances also get F1, precision and recall at IoU 0.5, with the counts
+    of objects. Masks get IoU and error, the share of wrong pixels; grey (128) in the truth is not
+    scored, nor is 255 among class numbers. Folders are matched by name, and end with the mean.
     """
     import json
     import os
@@ -50,7 +52,11 @@ def score(
     mute_image_libraries()
     failed = False
     for record in score_paths(result, truth, kind, jobs):
-        numbers = {name: value for name, value in record.items() if isinstance(value, float)}
+        numbers = [
+            f"{name} {value:.4f}" if isinstance(value, float) else f"{name} {value}"
+            for name, value in record.items()
+            if isinstance(value, int | float) and name != "files"
+        ]
         if not numbers:
             failed = True
             complain(f"{record['input']}: {record['error']}")
@@ -60,7 +66,5 @@ def score(
             label = [printable("mean" if "files" in record else record["input"])] * os.path.isdir(
                 result
             )
-            print_result(
-                "\t".join(label + [f"{name} {value:.4f}" for name, value in numbers.items()])
-            )
+            print_result("\t".join(label + numbers))
     return int(failed)

@@ -24,16 +24,55 @@ class MaskScores(NamedTuple):
     error: float
 
 
-def compare(result: Array, truths: Sequence[Array], kind: str | None) -> RegionScores | MaskScores:
-    """Score as `masks` or as `labels`; by default as masks if both have two tones."""
+class InstanceScores(NamedTuple):
+    """The region scores, and how many objects match a true one with an IoU of at least 0.5."""
+
+    covering: float
+    pri: float
+    vi: float
+    f1: float
+    precision: float
+    recall: float
+    matched: int
+    found: int
+    true: int
+
+
+Scores = RegionScores | MaskScores | InstanceScores
+
+
+class _Overlaps(NamedTuple):
+    """The pairs of a found part and a true one that share pixels."""
+
+    shared: Array
+    row: Array
+    column: Array
+    found: Array  # the size of each part of the result,
+    wanted: Array  # and of the truth
+    found_labels: Array
+    wanted_labels: Array
+
+    @property
+    def unions(self) -> Array:
+        return self.found[self.row] + self.wanted[self.column] - self.shared
+
+
+def compare(result: Array, truths: Sequence[Array], kind: str | None) -> Scores:
+    """Score as `masks`, `instances` or `labels`.
+
+    By default as masks if both have two tones, or else as instances if the truth has a background.
+    """
     for truth in truths:
         if truth.shape != result.shape:
             sizes = [" x ".join(map(str, array.shape[::-1])) for array in (truth, result)]
             raise InputError(f"the truth is {sizes[0]} pixels, and the result is {sizes[1]}.")
-    if kind == "masks" and len(truths) > 1:
-        raise InputError(f"a mask is scored against one truth, and there are {len(truths)}.")
+    if kind in ("masks", "instances") and len(truths) > 1:
+        what = "a mask is" if kind == "masks" else "instances are"
+        raise InputError(f"{what} scored against one truth, and there are {len(truths)}.")
     if kind == "masks" or (kind is None and len(truths) == 1 and _is_mask(truths[0], result)):
         return mask_scores(result > 0, truths[0])
+    if kind == "instances" or (kind is None and len(truths) == 1 and not truths[0].all()):
+        return instance_scores(result, truths[0])
     return region_scores(result, truths)
 
 
@@ -55,7 +94,33 @@ def _without_void(values: Array, truth: Array) -> Array:
 
 def region_scores(labels: Array, truths: Sequence[Array]) -> RegionScores:
     """Covering of the true regions, Rand index and variation of information in bits, averaged."""
-    return RegionScores(*np.mean([_compare(labels, truth) for truth in truths], axis=0).tolist())
+    each = [_agreement(_overlaps(labels, truth)) for truth in truths]
+    return RegionScores(*np.mean(each, axis=0).tolist())
+
+
+def instance_scores(labels: Array, truth: Array) -> InstanceScores:
+    """Every label but 0 is an object. With nothing to find and nothing found, all is right."""
+    pairs = _overlaps(labels, truth)
+    is_found, is_true = pairs.found_labels != 0, pairs.wanted_labels != 0
+    matches = (2 * pairs.shared >= pairs.unions) & is_found[pairs.row] & is_true[pairs.column]
+    rows, columns = pairs.row[matches], pairs.column[matches]
+    # An object has two matches only if they are its exact halves, and then one counts.
+    matched = len(np.unique(rows)) + len(np.unique(columns)) - len(rows)
+    found, true = int(is_found.sum()), int(is_true.sum())
+    shares = [(2 * matched, found + true), (matched, found), (matched, true)]
+    f1, precision, recall = (part / whole if whole else 1.0 for part, whole in shares)
+    covering, pri, vi = map(float, _agreement(pairs))
+    return InstanceScores(covering, pri, vi, f1, precision, recall, matched, found, true)
+
+
+def pool_instance_scores(
+    scores: Sequence[InstanceScores], weights: Sequence[int]
+) -> InstanceScores:
+    """Each image counts the same in F1, precision and recall. The counts are totals."""
+    regions = pool_region_scores([RegionScores(*each[:3]) for each in scores], weights)
+    shares = np.mean([each[3:6] for each in scores], axis=0).tolist()
+    counts = np.sum([each[6:] for each in scores], axis=0).tolist()
+    return InstanceScores(*regions, *shares, *counts)
 
 
 def pool_region_scores(scores: Sequence[RegionScores], weights: Sequence[int]) -> RegionScores:
@@ -75,20 +140,26 @@ def mask_scores(found: Mask, truth: Array) -> MaskScores:
     return MaskScores(float(1 - wrong / max(union, 1)), float(wrong / np.count_nonzero(scored)))
 
 
-def _compare(labels: Array, truth: Array) -> tuple[Array, Array, Array]:
+def _overlaps(labels: Array, truth: Array) -> _Overlaps:
     labels, truth = _without_void(labels, truth).ravel(), _without_void(truth, truth).ravel()
     total = labels.size
     # Label maps are long runs of one pair, and far fewer runs than pixels are quick to sort.
     runs = np.flatnonzero(np.r_[True, (labels[1:] != labels[:-1]) | (truth[1:] != truth[:-1])])
     lengths = np.diff(runs, append=total)
-    row, column = (np.unique(side[runs], return_inverse=True)[1] for side in (labels, truth))
+    found_labels, row = np.unique(labels[runs], return_inverse=True)
+    wanted_labels, column = np.unique(truth[runs], return_inverse=True)
     found, wanted = np.bincount(row, lengths), np.bincount(column, lengths)
     cells, cell = np.unique(row * len(wanted) + column, return_inverse=True)
     shared = np.bincount(cell, lengths)
     row, column = np.divmod(cells, len(wanted))
+    return _Overlaps(shared, row, column, found, wanted, found_labels, wanted_labels)
 
+
+def _agreement(overlaps: _Overlaps) -> tuple[Array, Array, Array]:
+    shared, row, column, found, wanted, *_ = overlaps
+    total = shared.sum()
     best_overlap = np.zeros(len(wanted))
-    np.maximum.at(best_overlap, column, shared / (found[row] + wanted[column] - shared))
+    np.maximum.at(best_overlap, column, shared / overlaps.unions)
     disagreeing = (found @ found + wanted @ wanted) / 2 - shared @ shared
     information = shared @ np.log2(found[row] * wanted[column] / shared**2)
     pairs = max(total * (total - 1) / 2, 1)

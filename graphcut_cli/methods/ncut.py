@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from graphcut_cli.checks import require_choice, require_number, require_switch
+from graphcut_cli.core.arrays import Floats
 from graphcut_cli.core.graph import Graph
 from graphcut_cli.core.ncut import eigenpairs, normalized_cut, objective, threshold_cut
 from graphcut_cli.core.partition import Partition
@@ -65,6 +66,8 @@ class NormalizedCut(Method):
         return replace(found, labels=labels, eigenvectors=vectors)
 
     def segment(self, built: "ImageGraph") -> "Segments":
+        from graphcut_cli.imaging.segments.field_graph import field_graph
+
         limit, count = self.max_ncut, built.graph.node_count
         if self.least_nodes > count and built.is_of_pixels:
             raise InputError(f"the image has only {counted(count, 'pixel')}. Lower -k.")
@@ -81,11 +84,22 @@ class NormalizedCut(Method):
             limit = getattr(built.limits, self.criterion)
         found = self._cut(built.graph, limit, polish=False)
         labels = built.connected_segments(found.labels)
+        if self.max_ncut is None and (field := field_graph(built, int(labels.max()))) is not None:
+            return self._of_field(field)
         value = objective(built.graph, labels, self.criterion)
         return built.segmentation(replace(found, labels=labels, value=value))
 
+    def _of_field(self, field: "ImageGraph") -> "Segments":
+        count = field.graph.node_count
+        note(
+            f"this is a field of {count - 1:,} objects, so each is a segment. To count and measure "
+            "them, use mincut --instances."
+        )
+        labels = np.arange(1, count + 1, dtype=np.int32)
+        found = Partition(labels, objective(field.graph, labels, self.criterion))
+        return field.segmentation(self._with_eigenvectors(field.graph, found))
+
     def _cut(self, graph: Graph, limit: float | None, polish: bool = True) -> Partition:
-        """The eigenvectors that are shown are solved for last, so they cannot sway the parts."""
         second = None
         if self.threshold is not None:
             second = eigenpairs(graph, 2, self.criterion, self.seed)[1][-1]
@@ -99,6 +113,12 @@ class NormalizedCut(Method):
                 seed=self.seed,
                 polish=polish,
             )
+        return self._with_eigenvectors(graph, found, second)
+
+    def _with_eigenvectors(
+        self, graph: Graph, found: Partition, second: Floats | None = None
+    ) -> Partition:
+        """The eigenvectors that are shown are solved for last, so they cannot sway the parts."""
         if not self.eigenvectors:
             return found
         values, vectors = eigenpairs(graph, EIGENVECTORS, self.criterion, self.seed, second)

@@ -1,9 +1,11 @@
 from itertools import combinations
+from pathlib import Path
 
 import numpy as np
 import pytest
+from scipy.optimize import linear_sum_assignment
 
-from graphcut_cli.core.scores import compare, mask_scores, region_scores
+from graphcut_cli.core.scores import compare, instance_scores, mask_scores, region_scores
 
 
 def test_region_scores_follow_their_definitions():
@@ -37,3 +39,34 @@ def test_void_among_classes_is_not_scored():
     found, truth = np.array([1, 1, 0, 0, 1]), np.array([15, 255, 255, 0, 0])
     assert compare(found, [truth], None) == pytest.approx((1 / 2, 1 / 3))
     assert region_scores(np.array([1, 1, 2, 2]), [np.array([1, 255, 2, 2])]) == (1, 1, 0)
+
+
+def test_instances_are_matched_one_to_one():
+    rng = np.random.default_rng(0)
+    for _ in range(300):
+        found, truth = rng.integers(0, 4, (2, 7)) * 300
+        ours, theirs = ([side == at for at in np.unique(side) if at] for side in (found, truth))
+        hits = np.array([[2 * (a & b).sum() >= (a | b).sum() for b in theirs] for a in ours])
+        matched = hits[linear_sum_assignment(hits, maximize=True)].sum() if hits.size else 0
+        scores = instance_scores(found, truth)
+        assert (scores.matched, scores.found, scores.true) == (matched, len(ours), len(theirs))
+        assert scores.f1 == pytest.approx(2 * matched / (len(ours) + len(theirs)))
+        assert scores[:3] == pytest.approx(region_scores(found, [truth]))
+
+
+def test_a_truth_with_a_background_holds_instances():
+    scores = compare(np.array([0, 1, 1, 2, 3]), [np.array([0, 4, 4, 4, 0]) + [0, 0, 0, 0, 9]], None)
+    assert (scores.f1, scores.precision, scores.recall) == pytest.approx((0.8, 2 / 3, 1))
+    assert instance_scores(np.zeros(3), np.zeros(3)).f1 == 1
+
+
+def test_a_folder_of_instances_may_have_a_field_with_one(graphcut):
+    for folder, maps in [
+        ("found", [[0, 1, 1, 0], [0, 1, 0, 0]]),
+        ("truth", [[0, 7, 7, 0], [0, 1, 2, 3]]),
+    ]:
+        Path(folder).mkdir()
+        for name, labels in zip("ab", maps, strict=True):
+            np.save(f"{folder}/{name}.npy", np.array([labels]))
+    last = graphcut("score", "found", "truth").out.splitlines()[-1]
+    assert last.endswith("f1 0.7500\tprecision 1.0000\trecall 0.6667\tmatched 2\tfound 2\ttrue 4")

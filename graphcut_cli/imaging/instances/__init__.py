@@ -1,0 +1,1 @@
+"""Many small objects on a background, each with a label of its own."""
