@@ -85,7 +85,7 @@ def channels_of(image: Image) -> list[Floats]:
     scaled = []
     for channel, (low, high), span in zip(channels, ranges, spans, strict=True):
         levels = np.subtract(channel, low, dtype=np.result_type(channel, np.float32))
-        levels.clip(-2 * (high - low), 3 * (high - low), out=levels)  # tames hot pixels
+        _tame_outliers(levels, -2 * (high - low), 3 * (high - low))
         levels /= 255 if image.samples.dtype == np.uint8 else span or 1
         scaled.append(levels.astype(np.float32, copy=False))
     return scaled
@@ -144,6 +144,16 @@ def _solid_range(channel: Array) -> tuple[float, float]:
     low = float(sliding(np.maximum, channel, reaches).min())
     high = float(sliding(np.minimum, channel, reaches).max())
     return (low, high) if low < high else (float(channel.min()), float(channel.max()))
+
+
+def _tame_outliers(levels: Floats, least: float, most: float) -> None:
+    """A hot or dead pixel takes the value of those beside it, and the rest are clipped."""
+    places = np.flatnonzero((levels < least) | (levels > most))
+    if len(places):
+        levels.clip(least, most, out=levels)
+        offsets = [0, -1, 1, -levels.shape[-1], levels.shape[-1]]
+        around = levels.take(np.add.outer(offsets, places), mode="clip")
+        levels.put(places, np.median(around, axis=0))
 
 
 def _noise(channel: Array) -> float:

@@ -23,6 +23,7 @@ class Settings:
     dark: int = 45  # darker than this, as in fluorescence
     close_up: int = 256  # the side of a second look, at a picture of more than
     large_area: int = 1_000_000  # this many pixels
+    glance_confidence: float = 0.5  # of the objects in that look, for a full search
     sure: float = 0.85  # the confidence of an object that counts
     enough: tuple[tuple[int, float], ...] = ((3, 0.85), (8, 0.62))  # of those, and mean confidence
     least_explained: float = 0.75  # the objects' share of all that stands out
@@ -66,7 +67,19 @@ def _has_blobs(pixels: Bytes) -> bool:
     grey = (pixels[..., 0] + pixels[..., 1].astype(np.float32) + pixels[..., 2]) / 3
     is_dark = np.median(sample(grey, 500)) < SETTINGS.dark
     share = SETTINGS.dark_blob_share if is_dark else SETTINGS.blob_share
-    return bool(max(survey(grey)).strength > share * grey.std() > 0)
+    bright, dark = survey(grey)
+    if not max(bright, dark).strength > share * grey.std() > 0:
+        return False
+    from graphcut_cli.imaging.instances.attempt import Attempt
+
+    signal = grey / (255 if bright >= dark else -255)
+    glance = Attempt(Image(samples=pixels), signal, max(bright, dark).radius)
+    likely_count = np.count_nonzero(glance.confidence > SETTINGS.glance_confidence)
+    is_likely = (
+        likely_count >= SETTINGS.enough[0][0]
+        and glance.mean_confidence > SETTINGS.glance_confidence
+    )
+    return bool(is_likely and glance.explained > SETTINGS.least_explained)
 
 
 def _has_small_blobs(image: Image) -> bool:
