@@ -88,6 +88,10 @@ def _best_within(
         )
         if diameter is None:
             attempt = _at_own_size(attempt)
+            if best is None and radius > SETTINGS.structure_radius and not shows_objects(attempt):
+                # The survey may have measured the tissue that the objects lie in.
+                within = Attempt(part, attempt.signal, SETTINGS.structure_radius / 2)
+                attempt = max(attempt, within, key=_rank)
         if best is None or _rank(attempt) > _rank(best[0]):
             best = attempt, signal
     assert best is not None
@@ -101,9 +105,6 @@ def _at_own_size(attempt: Attempt) -> Attempt:
         # The survey may have measured their texture, or the gaps between them.
         larger = [Attempt(image, signal, radius * ratio) for ratio in SETTINGS.larger]
         attempt = max([attempt, *larger], key=_rank)
-    if radius > SETTINGS.structure_radius and not shows_objects(attempt):
-        # Or it measured the tissue that they lie in.
-        attempt = max(attempt, Attempt(image, signal, SETTINGS.structure_radius / 2), key=_rank)
     for _ in range(SETTINGS.retries):
         least, most = SETTINGS.tolerated_ratios
         if least < attempt.found_radius / attempt.radius < most:
