@@ -3,7 +3,7 @@ PYTHON ?= python3
 DATA ?= ../shared/data
 BIN := .venv/bin
 KERNELS := $(wildcard graphcut_cli/kernels/*.py graphcut_cli/kernels/*.pxd)
-BENCHMARKS ?= photos segmenters objects held_out pretrained cuts flows contraction clusters spectral batches crowds data_sets tables everything
+BENCHMARKS ?= photos segmenters objects held_out pretrained cuts flows contraction clusters spectral batches crowds likeness instances data_sets tables everything
 
 .PHONY: demo test test-checked test-lowest test-pretrained test-data lint docs bench fit clean
 
@@ -61,6 +61,7 @@ fit: .venv/built .venv/with-bench .venv/with-pretrained
 	$(BIN)/python -m training.fit_affinities "$(DATA)"
 	$(BIN)/python -m training.fit_objects "$(DATA)"
 	$(BIN)/python -m training.fit_confidence "$(DATA)"
+	$(BIN)/python -m training.fit_instances "$(DATA)"
 	$(BIN)/python -m training.fit_shapes "$(DATA)"
 	$(BIN)/python -m training.fit_affinities "$(DATA)" --pretrained
 

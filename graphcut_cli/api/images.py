@@ -14,7 +14,7 @@ from graphcut_cli.api.calling import public
 from graphcut_cli.api.results import ImageCut
 from graphcut_cli.checks import listed, require_choice
 from graphcut_cli.core.arrays import Array
-from graphcut_cli.core.scores import MaskScores, RegionScores, compare
+from graphcut_cli.core.scores import Scores, compare
 from graphcut_cli.feedback import UsageError
 from graphcut_cli.files.examples import Learned
 from graphcut_cli.files.images.clips import open_clip
@@ -114,6 +114,8 @@ def cut_out(
     models: str | os.PathLike[str] | None = None,
     auto: bool = False,
     exact: bool = False,
+    instances: bool = False,
+    diameter: float | None = None,
     page: int | None = None,
     channel: int | Sequence[int] | None = None,
     range: tuple[float, float] | None = None,
@@ -128,7 +130,8 @@ def cut_out(
     them. `scribbles` and `trimap` are given as images are. With no marks, most of the border is
     taken as background. `pretrained` asks SAM 2 and DINOv2, which with no marks find the subject.
     `like` is a list of (image, labels) that show what to find, or what `learn` made of one.
-    `exact` cuts every pixel at once. The other options are those of `segment`.
+    `instances` labels each separate object; alone, it finds many small ones, about `diameter`
+    pixels across. `exact` cuts every pixel at once. The other options are those of `segment`.
 
     >>> picture = np.zeros((40, 60), np.uint8)
     >>> picture[10:30, 20:40] = 200
@@ -137,7 +140,8 @@ def cut_out(
     """
     options = _given(locals())
     _require_examples(like)
-    if like is None and not (auto or avoid is not None or built_from(options, MarkSources)):
+    is_marked = avoid is not None or built_from(options, MarkSources)
+    if like is None and not (instances or is_marked):
         options["auto"] = True
     road = ObjectRoad.of(built_from(options, ObjectCut), options)
     return ImageCut(road.cut(road.read(image)), road, image)
@@ -175,14 +179,18 @@ def learn(
 
 @public
 def score(
-    result: ImageSource, *truths: ImageSource, kind: Literal["labels", "masks"] | None = None
-) -> RegionScores | MaskScores:
+    result: ImageSource,
+    *truths: ImageSource,
+    kind: Literal["labels", "masks", "instances"] | None = None,
+) -> Scores:
     """Compare a label map or a mask with one or more truths, as arrays or paths.
+
+    A truth with objects on a background of 0 also gives `f1`, `precision` and `recall`.
 
     >>> score(np.array([[1, 1, 2, 2]]), np.array([[5, 5, 7, 7]]))
     RegionScores(covering=1.0, pri=1.0, vi=0.0)
     """
-    require_choice("kind", kind, (None, "labels", "masks"))
+    require_choice("kind", kind, (None, "labels", "masks", "instances"))
     if not truths:
         raise UsageError("score needs a result and at least one truth.")
     wanted = [labels for truth in truths for labels in read_label_maps(truth)]

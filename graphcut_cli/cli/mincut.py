@@ -6,7 +6,8 @@ import click
 
 from graphcut_cli.cli.options import cutting_command, path_option
 
-_FOR_OBJECTS = ("box", "marks", "point", "avoid", "scribbles", "trimap", "like", "auto", "exact")
+_MARKS = ("box", "marks", "point", "avoid", "scribbles", "trimap")
+_FOR_OBJECTS = (*_MARKS, "like", "auto", "exact", "instances")
 
 
 @cutting_command(
@@ -66,6 +67,18 @@ _FOR_OBJECTS = ("box", "marks", "point", "avoid", "scribbles", "trimap", "like",
         "Any marks correct the result.",
     ),
     click.option(
+        "--instances",
+        is_flag=True,
+        help="A label for each separate object, with touching ones parted. Alone, it finds many "
+        "small objects on a background.",
+    ),
+    click.option(
+        "--diameter",
+        type=float,
+        metavar="PIXELS",
+        help="A typical instance's width. Default: estimated.",
+    ),
+    click.option(
         "--exact",
         is_flag=True,
         help="Minimise the final energy on every pixel, not only near the border.",
@@ -92,5 +105,7 @@ def mincut(**options: Any) -> int:
     from graphcut_cli.methods.mincut import MinimumCut
     from graphcut_cli.methods.objects import ObjectCut
 
-    is_object = any(options[name] not in (None, (), False) for name in _FOR_OBJECTS)
+    is_object = options["diameter"] is not None or any(
+        options[name] not in (None, (), False) for name in _FOR_OBJECTS
+    )
     return run(ObjectCut if is_object else MinimumCut, options)

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from graphcut_cli.checks import require_switch
-from graphcut_cli.feedback import note
+from graphcut_cli.checks import require_number, require_switch
+from graphcut_cli.feedback import UsageError, note
 from graphcut_cli.methods.method import Method
 
 if TYPE_CHECKING:
@@ -21,11 +21,17 @@ class ObjectCut(Method):
     details = ("confidence",)
     auto: bool = False
     exact: bool = False
+    instances: bool = False
+    diameter: float | None = None
 
     def __post_init__(self) -> None:
         super().__post_init__()
         require_switch("--auto", self.auto)
         require_switch("--exact", self.exact)
+        require_switch("--instances", self.instances)
+        require_number("--diameter", self.diameter, least=2, most=100_000)
+        if self.diameter is not None and not self.instances:
+            raise UsageError("--diameter needs --instances.")
 
     def cut_out(self, image: "Image", marks: "Marks", sight: "Sight | None") -> "Objects":
         from graphcut_cli.imaging.objects.correcting import cut_subject
@@ -34,6 +40,15 @@ class ObjectCut(Method):
         objects = (cut_subject if self.auto else cut_objects)(image, marks, self.exact, sight)
         if marks.object_count and not objects.labels.any():
             note("no object stands out from the background. Mark it with --scribbles.")
+        return self._parted(objects) if self.instances else objects
+
+    def count(self, image: "Image") -> "Objects":
+        """`--instances` alone."""
+        from graphcut_cli.imaging.instances.finding import find_instances
+
+        objects = find_instances(image, self.diameter)
+        if not objects.labels.any():
+            note("no object stands out from the background. If there are some, give --diameter.")
         return objects
 
     def cut_like(
@@ -48,4 +63,9 @@ class ObjectCut(Method):
         objects = settled(image, cuts, identities)
         if not objects.labels.any():
             note("nothing here is like the examples.")
-        return renumbered(objects, likeness.numbers)
+        return self._parted(objects) if self.instances else renumbered(objects, likeness.numbers)
+
+    def _parted(self, objects: "Objects") -> "Objects":
+        from graphcut_cli.imaging.instances.separating import separate_instances
+
+        return separate_instances(objects, self.diameter)

@@ -13,7 +13,7 @@ import numpy as np
 from graphcut_cli.core.arrays import Ints, Mask
 from graphcut_cli.core.graph import Graph
 from graphcut_cli.core.partition import Details, Partition
-from graphcut_cli.feedback import InputError, UsageError
+from graphcut_cli.feedback import InputError, UsageError, note
 from graphcut_cli.files import kinds
 from graphcut_cli.files.examples import ExampleSources
 from graphcut_cli.files.graphs.direction import note_unused_direction
@@ -170,7 +170,8 @@ class ObjectRoad:
             return
         if self.marks.avoid:
             raise UsageError("--avoid says where the object is not. Add --point, --box or --auto.")
-        raise UsageError("--exact needs --box, --point, --scribbles, --trimap or --auto.")
+        if self.method.exact:
+            raise UsageError("--exact needs --box, --point, --scribbles, --trimap or --auto.")
 
     @property
     def takes_corrections(self) -> bool:
@@ -188,6 +189,10 @@ class ObjectRoad:
 
     def cut(self, marked: "tuple[Image, Marks]") -> "Objects":
         image, marks = marked
+        if not (self.takes_corrections or self.marks):
+            if self.networks.pretrained:
+                note("--instances alone needs no networks, so this is the built-in result.")
+            return self.method.count(image)
         sight = self.networks.sight_of(image, self.method.jobs)
         if self.examples:
             objects = self.method.cut_like(image, marks, self.likeness(), sight)

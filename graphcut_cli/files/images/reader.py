@@ -61,6 +61,17 @@ def read_raster(source: ImageSource, options: ImageOptions, stack: bool) -> Rast
         return pictures.from_pillow(source)
 
 
+def is_z_stack(path: str) -> bool:
+    """Whether a file is a TIFF that says that its planes lie one above the other."""
+    with open(path, "rb") as file, blamed_on_file("an image"):
+        if not file.read(4).startswith(_TIFF_SIGNATURES):
+            return False
+        import tifffile
+
+        with tifffile.TiffFile(path) as tiff:
+            return len(tiff.series) == 1 and "Z" in tiff.series[0].axes
+
+
 def _read_file(path: str, options: ImageOptions, stack: bool) -> Raster:
     clip, number = kinds.split_frame(path)
     if number is not None or kinds.is_video(path):

@@ -11,7 +11,13 @@ from graphcut_cli.feedback import InputError
 from graphcut_cli.files.images.arrays import axes_of
 from graphcut_cli.files.images.options import ImageOptions
 from graphcut_cli.files.images.raster import Raster
-from graphcut_cli.files.images.reader import AS_SAVED, ImageSource, read_image, read_raster
+from graphcut_cli.files.images.reader import (
+    AS_SAVED,
+    ImageSource,
+    is_z_stack,
+    read_image,
+    read_raster,
+)
 from graphcut_cli.files.kinds import file_of, name_of
 from graphcut_cli.files.marks.boxes import NOWHERE, read_boxes
 from graphcut_cli.files.marks.documents import named
@@ -147,9 +153,11 @@ def _check_on_valid_pixels(boxes: Sequence[Box], points: Sequence[Point], valid:
 
 
 def _is_volume(source: ImageSource, options: ImageOptions) -> bool:
-    """With no layer to tell. A file's pages may be unrelated pictures, so it needs `axes`."""
+    """With no layer to tell. A file's pages may be unrelated pictures, so they must say."""
     if options.axes:
         return "Z" in options.axes.upper()
+    if isinstance(source, str | os.PathLike):
+        return os.path.isfile(source) and is_z_stack(os.fspath(source))
     return isinstance(source, np.ndarray) and "Z" in axes_of(source.shape, None, stack=False)
 
 
