@@ -32,7 +32,6 @@ from graphcut_cli.imaging.objects.marks import (
     Marks,
     Point,
     Sketch,
-    owner_of,
 )
 
 
@@ -74,8 +73,7 @@ def read_marked_image(
     if sources.marks is None:
         marks = Marks.typed(image.shape, boxes, points, avoided)
     else:
-        marks = _read_annotated(sources.marks, source, image, corrects)
-        marks = replace(marks, sketches=_with_clicks(marks.sketches, points, avoided))
+        marks = _read_annotated(sources.marks, source, image, corrects).with_clicks(points, avoided)
     if painted is not None:
         if marks.painted is not None:
             painted = np.where(painted == UNKNOWN, marks.painted, painted)
@@ -102,19 +100,6 @@ def _read_annotated(
     with named("marks", given.path):
         marks = sketched(read_annotations(given, path), image, corrects)
     return replace(marks, provenance=replace(marks.provenance, path=os.path.abspath(given.path)))
-
-
-def _with_clicks(
-    sketches: tuple[Sketch, ...], points: Sequence[Point], avoided: Sequence[Point]
-) -> tuple[Sketch, ...]:
-    """A typed click goes to the smallest box around it, or else to the first object."""
-    clicked = list(sketches or [Sketch()] * bool(points or avoided))
-    boxed = {at: each.box for at, each in enumerate(clicked) if each.box and each.box != NOWHERE}
-    for kind, clicks in [("points", points), ("avoided", avoided)]:
-        for click in clicks:
-            at = list(boxed)[owner_of(click, list(boxed.values()))] if boxed else 0
-            clicked[at] = replace(clicked[at], **{kind: (*getattr(clicked[at], kind), click)})  # type: ignore[arg-type]
-    return tuple(clicked)
 
 
 def _with_gaps_closed(marks: Marks, painted: Bytes) -> tuple[Sketch, ...]:

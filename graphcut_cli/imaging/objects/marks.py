@@ -102,7 +102,20 @@ class Marks:
         **others: Any,
     ) -> "Marks":
         """From boxes and clicks that do not say which object they belong to."""
-        return cls(shape=shape, sketches=sketches_of(boxes, points, avoided), **others)
+        sketches = tuple(Sketch(box=box) for box in boxes)
+        return cls(shape=shape, sketches=sketches, **others).with_clicks(points, avoided)
+
+    def with_clicks(self, points: Sequence[Point], avoided: Sequence[Point]) -> "Marks":
+        """A click goes to the smallest box around it, or the nearest, or the first object."""
+        sketches = list(self.sketches or [Sketch()] * bool(points or avoided))
+        boxes = {at: each.box for at, each in enumerate(sketches) if each.box and each.box.area}
+        for point in points:
+            at = _owner_of(point, boxes)
+            sketches[at] = replace(sketches[at], points=(*sketches[at].points, point))
+        for point in avoided:
+            at = _owner_of(point, boxes)
+            sketches[at] = replace(sketches[at], avoided=(*sketches[at].avoided, point))
+        return replace(self, sketches=tuple(sketches))
 
     @cached_property
     def object_count(self) -> int:
@@ -204,28 +217,10 @@ def _drawn(strokes: Sequence[Stroke], window: Box) -> Bytes:
     return np.asarray(layer)
 
 
-def sketches_of(
-    boxes: Sequence[Box] = (), points: Sequence[Point] = (), avoided: Sequence[Point] = ()
-) -> tuple[Sketch, ...]:
-    """An object for each box. A click belongs to the smallest box around it."""
-
-    def owned(clicks: Sequence[Point], number: int) -> tuple[Point, ...]:
-        return tuple(click for click in clicks if owner_of(click, boxes) == number)
-
-    if not boxes:
-        return (Sketch(points=tuple(points), avoided=tuple(avoided)),) * bool(points or avoided)
-    return tuple(
-        Sketch(box=box, points=owned(points, number), avoided=owned(avoided, number))
-        for number, box in enumerate(boxes)
-    )
-
-
-def owner_of(point: Point, boxes: Sequence[Box]) -> int:
-    """The index of the smallest box around a point, or else of the nearest."""
-
+def _owner_of(point: Point, boxes: dict[int, Box]) -> int:
     def rank(index: int) -> tuple[int, int]:
         left, top, right, bottom = boxes[index]
         gap = max(left - point.x, point.x + 1 - right, top - point.y, point.y + 1 - bottom, 0)
         return gap, boxes[index].area
 
-    return min(range(len(boxes)), key=rank)
+    return min(boxes, key=rank, default=0)
