@@ -99,3 +99,12 @@ def test_no_data_is_unmarked(cut, dtype, missing):
     labels = np.where(STROKES > 0, STROKES.astype(dtype), missing)
     tifffile.imwrite("s.tif", labels, extratags=[(42113, "s", 0, str(missing))])
     assert found_the_disc(cut("s.tif"))
+
+
+@pytest.mark.parametrize("ground", [PIXELS, np.zeros_like(PIXELS)])
+def test_a_third_colour_is_noted(cut, ground):
+    painted = np.dstack([ground] * 3)
+    painted[STROKES == 1], painted[STROKES == 2] = (0, 255, 0), (255, 0, 0)
+    assert not cut(save("s.png", painted)).err
+    painted[2:6, 2:20] = 63, 72, 204
+    assert "neither green nor red" in cut(save("s.png", painted)).err

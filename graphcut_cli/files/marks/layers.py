@@ -12,6 +12,7 @@ from graphcut_cli.imaging.objects.marks import BACKGROUND, OBJECT, UNKNOWN
 RED_MARGIN = 110  # by how much a stroke's red outdoes its other two channels
 GREEN_MARGIN = 80  # less, as paint programs offer a muted green, such as Paint's 34, 177, 76
 REPAINTED = 40  # how far a stroke on a copy of the photo is from the photo, above JPEG's noise
+VIVID = 140  # between a stroke's channels: more than where a green one fades into a red one
 GREY_TOLERANCE = 16  # between the channels of a trimap that was saved in colour
 MOST_LABEL = 100  # greater values are shades, as in a mask or a trimap
 MOST_FIRST_LABEL = 9
@@ -66,6 +67,11 @@ def scribble_labels(layer: Raster, image: Image) -> Bytes:
     labels = _without_photo(labels, colors, image.picture)
     if not labels.any():
         note("the scribbles have no green or red strokes, and other colours mark nothing.")
+    elif _has_other_strokes(labels, colors, image.picture):
+        note(
+            "the scribbles have strokes that are neither green nor red, which mark nothing. For "
+            "several objects, save them as labels 1, 3, 4, ..., with 2 for the background."
+        )
     return labels
 
 
@@ -147,16 +153,25 @@ def _stroke_labels(colors: Bytes) -> Bytes:
     return is_green * OBJECT + is_red * BACKGROUND
 
 
+def _has_other_strokes(labels: Bytes, colors: Bytes, photo: Bytes) -> bool:
+    """A few such pixels are only the soft edges of the green and red ones."""
+    sample = (slice(None, None, 3),) * labels.ndim
+    colors, is_marked = colors[sample], labels[sample] != UNKNOWN
+    is_vivid = (np.ptp(colors, axis=-1) >= VIVID) & (_stroke_labels(colors) == UNKNOWN)
+    is_other = _are_repainted(colors[is_vivid], photo[sample][is_vivid])
+    return bool(is_other.sum() > 0.05 * is_marked.sum())
+
+
+def _are_repainted(colors: Bytes, photo: Bytes) -> Array:
+    return np.abs(colors.astype(np.int16) - photo).max(axis=-1) > REPAINTED
+
+
 def _without_photo(labels: Bytes, colors: Bytes, photo: Bytes) -> Bytes:
     """On a copy of the photo, its own grass and poppies are no strokes."""
-
-    def repainted(where: tuple[Array, ...] | tuple[slice, ...]) -> Array:
-        return np.abs(colors[where].astype(np.int16) - photo[where]).max(axis=-1) > REPAINTED
-
     sample = (slice(None, None, 7),) * labels.ndim
     unmarked = colors[sample][labels[sample] == UNKNOWN]
     is_layer = not len(unmarked) or np.mean((unmarked == unmarked[0]).all(axis=-1)) > 0.9
-    if repainted(sample).mean() < (0.05 if is_layer else 0.5):
+    if _are_repainted(colors[sample], photo[sample]).mean() < (0.05 if is_layer else 0.5):
         marked = np.nonzero(labels)
-        labels[marked] *= repainted(marked)
+        labels[marked] *= _are_repainted(colors[marked], photo[marked])
     return labels
