@@ -45,6 +45,10 @@ def find_sources(paths: Sequence[str], request: Request, report: str | None) -> 
         from graphcut_cli.batch.marking import with_marks
 
         sources = with_marks(sources, road.marks.marks, request)
+    if request.takes_corrections and request.mark_patterns():
+        from graphcut_cli.batch.marking import check_corrections
+
+        check_corrections(sources, request)
     return Found(sources, bystanders, doubtful)
 
 

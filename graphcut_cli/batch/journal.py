@@ -27,7 +27,9 @@ class Journal:
 
     def __init__(self, request: Request, report: str | None) -> None:
         self._request = request
-        self._options = repr((VERSION, request))
+        # Adding corrections for a few images must not undo the others.
+        options = request.without_mark_files() if request.takes_corrections else request
+        self._options = repr((VERSION, options))
         self._keys: dict[Source, str | None] = {}
         self.path = next(journals_beside([*request.outputs.values(), report]), None)
         home = os.path.realpath(os.path.dirname(self.path or ""))
@@ -37,8 +39,7 @@ class Journal:
         """Note the state of the input's files. If an earlier outcome stands, return its reader."""
         if not self.path:
             return None
-        states = list(map(state_of, [source.path, *self._request.marks_of(source).values()]))
-        key = hashlib.sha256(repr((self._options, source, states)).encode()).hexdigest()[:32]
+        key = self._key_of(source)
         self._keys[source] = key if os.path.isfile(source.file) else None
         entry = self._finished.get(key) if resume else None
         if entry and entry.files == self._files_of(source):
@@ -47,9 +48,30 @@ class Journal:
 
     def finish(self, source: Source, outcome: Outcome) -> None:
         key = self._keys.pop(source, None)
-        if self.path and outcome.state == "done":
-            entry = {"key": key, "files": self._files_of(source), "record": outcome.record}
-            _append(self.path, entry | {"pieces": outcome.pieces})
+        if not (self.path and outcome.state == "done"):
+            return
+        entry = {"key": key, "files": self._files_of(source)}
+        if not (key and self._has_pieces_of(source, key, outcome)):
+            _append(self.path, entry | {"record": outcome.record, "pieces": outcome.pieces})
+        elif entry["files"]:
+            _append(self.path, entry)
+
+    def _key_of(self, source: Source) -> str:
+        request = self._request
+        states = {kind: (path, state_of(path)) for kind, path in request.marks_of(source).items()}
+        marks = {kind: e for kind, e in states.items() if e[1] or not request.may_lack(kind)}
+        if request.takes_corrections and source.marks and source.marks.is_missing:
+            source = source._replace(marks=None)
+        facts = (self._options, source, state_of(source.path), marks)
+        return hashlib.sha256(repr(facts).encode()).hexdigest()[:32]
+
+    def _has_pieces_of(self, source: Source, key: str, outcome: Outcome) -> bool:
+        """They are as large as the collected file, so a rerun does not add them again."""
+        if not (outcome.pieces and key in self._finished):
+            return False
+        earlier, untimed = self._recalled(source, key, self._finished[key].place), {"seconds": 0}
+        is_same_result = earlier.record | untimed == outcome.record | untimed
+        return is_same_result and earlier.pieces == outcome.pieces
 
     def _recalled(self, source: Source, key: str, place: int) -> Outcome:
         with (
@@ -70,11 +92,14 @@ class Journal:
 
     @cached_property
     def _finished(self) -> dict[str, _Finished]:
-        finished = {}
+        finished: dict[str, _Finished] = {}
         for place, entry in _placed_entries(self.path or ""):
             with suppress(KeyError, TypeError):
-                if isinstance(entry["record"], dict):
-                    finished[entry["key"]] = _Finished(place, entry["files"])
+                key, files = entry["key"], entry["files"]
+                if "record" not in entry:  # the same result, written again
+                    finished[key] = finished[key]._replace(files=files)
+                elif isinstance(entry["record"], dict):
+                    finished[key] = _Finished(place, files)
         return finished
 
 

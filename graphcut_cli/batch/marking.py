@@ -22,9 +22,25 @@ def with_marks(sources: Sequence[Source], given: str, request: Request) -> list[
     finder = Finder(given)
     if finder.data_set:
         files = _excerpts(sources, finder, finder.data_set, request.is_batch)
+        if request.is_batch and _writes_yolo(request):
+            _tell_classes(finder.data_set.classes, "They follow the ids of COCO's categories.")
     else:
         files = _own_files(sources, finder, request)
+    if request.takes_corrections and all(file.is_missing for file in files):
+        _tell_of_no_corrections("marks", given)
     return [source._replace(marks=file) for source, file in zip(sources, files, strict=True)]
+
+
+def check_corrections(sources: Sequence[Source], request: Request) -> None:
+    """Any image may lack them, so a misspelt folder would pass in silence."""
+    for kind, pattern in request.mark_patterns().items():
+        paths = (request.marks_of(source)[kind] for source in sources)
+        if request.may_lack(kind) and not any(map(os.path.lexists, paths)):
+            _tell_of_no_corrections(kind, pattern)
+
+
+def _tell_of_no_corrections(kind: str, given: str) -> None:
+    note(f"{kind} {given}: it has nothing for any input, so no result is corrected.")
 
 
 def _excerpts(
@@ -56,25 +72,41 @@ def _excerpts(
 
 def _own_files(sources: Sequence[Source], finder: Finder, request: Request) -> list[MarksFile]:
     files = [finder.find(source.path, source.name) for source in sources]
+    if not finder.is_per_image and len(sources) > 1:
+        files = _shared(files[0], sources, request)
     present = [file.path for file in files if not file.is_missing]
     if finder.is_per_image and request.is_batch:
         _name(finder, _unused_files(finder, present, request), "file", "with no image")
-    if request.is_batch and present and all(suffix_of(path) == ".txt" for path in present):
+    is_yolo = set(map(suffix_of, present)) == {".txt"}
+    if request.is_batch and is_yolo and not request.takes_corrections:
         # YOLO's own rule: an image that shows no object needs no file.
         bare = [each.path for each, file in zip(sources, files, strict=True) if file.is_missing]
         _name(finder, bare, "image", "with no file, and so with no marked object")
         files = [file._replace(problem=None) if file.is_missing else file for file in files]
-    if (
-        request.is_batch
-        and not finder.classes
-        and suffix_of(request.outputs.get("outlines", "")) == ".txt"
-    ):
+    if request.is_batch and not finder.classes and _writes_yolo(request):
         classes = _classes_in(sources, files)
         files = [file._replace(classes=classes) for file in files]
     return [
         file if file.is_missing else file._replace(state=tuple(state_of(file.path) or ()))
         for file in files
     ]
+
+
+def _shared(file: MarksFile, sources: Sequence[Source], request: Request) -> list[MarksFile]:
+    """One image's marks can serve all, as for a fixed camera. Its corrections are its own."""
+    stem = os.path.splitext(os.path.abspath(file.path))[0]
+    names = [source.name for source in sources]
+    owners = {name for name in names if stem.endswith(os.sep + name)}
+    owners = owners or {name for name in names if os.path.basename(name) == os.path.basename(stem)}
+    if owners and request.takes_corrections:
+        owner = max(sorted(owners), key=len)
+        return [file._replace(is_missing=name != owner) for name in names]
+    note(f"marks {file.path}: these marks are laid on all {len(sources):,} images.")
+    return [file] * len(sources)
+
+
+def _writes_yolo(request: Request) -> bool:
+    return suffix_of(request.outputs.get("outlines", "")) == ".txt"
 
 
 def _unused_files(finder: Finder, used: Sequence[str], request: Request) -> list[str]:
@@ -89,7 +121,7 @@ def _unused_files(finder: Finder, used: Sequence[str], request: Request) -> list
         for path in paths
         if suffix_of(path) in suffixes
         and os.path.normpath(path) not in known
-        and os.path.basename(path) not in LISTS
+        and not os.path.basename(path).startswith((*LISTS, "README"))
     ]
 
 
@@ -100,10 +132,14 @@ def _classes_in(sources: Sequence[Source], files: Sequence[MarksFile]) -> Classe
         with suppress(InputError, OSError), collect_notes():  # its own job reports these
             names |= {entry.identity.name for entry in read_annotations(file, source.path).entries}
     classes = tuple(enumerate(sorted(filter(None, names))))
+    _tell_classes(classes, "A classes.txt beside the marks sets their order.")
+    return classes
+
+
+def _tell_classes(classes: Classes, why: str) -> None:
     if classes:
         listed = ", ".join(f"{number} {name!r}" for number, name in classes)
-        note(f"YOLO's classes are {listed}. A classes.txt beside the marks sets their order.")
-    return classes
+        note(f"YOLO's classes are {listed}. {why}")
 
 
 def _name(finder: Finder, names: Sequence[object], noun: str, fault: str) -> None:

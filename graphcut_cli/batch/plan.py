@@ -39,9 +39,11 @@ def check_plan(request: Request, found: Found, report: str | None, resume: bool)
         takes_several = OUTPUTS[option].collector or is_per_input(path) or is_null(path)
         if len(sources) > 1 and not takes_several:
             is_clip = sources[0].file == sources[-1].file != sources[0].path
+            allowed = [each for listed in OUTPUTS[option].suffixes.values() for each in listed]
+            example = f"{{name}}{suffix_of(path)}" if suffix_of(path) in allowed else ""
             raise UsageError(
                 f"with several inputs, {flag(option)} needs a folder or a pattern, such as "
-                f"'out/{{name}}{suffix_of(path)}'.{' Or choose a frame with --page N.' * is_clip}"
+                f"'out/{example}'.{' Or choose a frame with --page N.' * is_clip}"
             )
     for kind in sorted(kinds):
         for option, path in request.patterns(kind).items():

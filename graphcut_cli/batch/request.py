@@ -84,11 +84,22 @@ class Request:
     def marks_of(self, source: Source) -> dict[str, str]:
         return _filled(self.mark_patterns(), source)
 
+    @property
+    def takes_corrections(self) -> bool:
+        road = self.roads.get("image")
+        return isinstance(road, ObjectRoad) and road.takes_corrections
+
     def may_lack(self, kind: str) -> bool:
         """Whether an input needs no marks of this kind, as they only correct some results."""
-        road = self.roads["image"]
-        is_per_image = "{name}" in self.mark_patterns()[kind]
-        return isinstance(road, ObjectRoad) and road.takes_corrections and is_per_image
+        return self.takes_corrections and "{name}" in self.mark_patterns()[kind]
+
+    def without_mark_files(self) -> "Request":
+        """What holds for every input. The files of marks are each input's own matter."""
+        road = self.roads.get("image")
+        if not isinstance(road, ObjectRoad):
+            return self
+        typed = road.marks.at(dict.fromkeys([*road.marks.paths(), "marks"]))
+        return replace(self, roads={"image": replace(road, marks=typed)})
 
 
 def is_folder(path: str) -> bool:

@@ -17,7 +17,7 @@ from graphcut_cli.batch.inputs import Found, are_several, find_sources
 from graphcut_cli.batch.job import Outcome, run_job
 from graphcut_cli.batch.plan import as_output_path, check_plan, kinds_of
 from graphcut_cli.batch.report import reporting
-from graphcut_cli.batch.request import Request
+from graphcut_cli.batch.request import Request, Source
 from graphcut_cli.cli.command import typed_options
 from graphcut_cli.cli.terminal import (
     complain,
@@ -98,10 +98,17 @@ def _prepare(request: Request, found: Found, settings: Run) -> None:
                 tell(f"note: {message}")
 
 
-def _run_one(request: Request, settings: Run) -> int:
-    found = find_sources(settings.inputs, request, settings.report)
+def _planned_sources(request: Request, settings: Run) -> list[Source]:
+    with collect_notes() as notes:
+        found = find_sources(settings.inputs, request, settings.report)
     _prepare(request, found, settings)
-    [source] = found.sources
+    for message in [] if settings.quiet else notes:
+        tell(message)
+    return found.sources
+
+
+def _run_one(request: Request, settings: Run) -> int:
+    [source] = _planned_sources(request, settings)
     with reporting(settings.report, request.method.details) as add_to_report:
         with progress_bar("trials", settings.quiet) as advance, follow_progress(advance):
             outcome = run_job(request, source)
@@ -128,12 +135,7 @@ def _run_batch(request: Request, settings: Run) -> int:
     started, journal = time.monotonic(), Journal(request, settings.report)
     if settings.resume and not journal.path:
         raise UsageError("--resume needs an output or --report, beside which the journal is kept.")
-    with collect_notes() as notes:
-        found = find_sources(settings.inputs, request, settings.report)
-    _prepare(request, found, settings)
-    sources, results = found.sources, _results_stream(request, settings)
-    for message in [] if settings.quiet else notes:
-        tell(message)
+    sources, results = _planned_sources(request, settings), _results_stream(request, settings)
 
     # With fewer inputs than cores, each job may use several.
     processes = min(request.method.jobs, len(sources))

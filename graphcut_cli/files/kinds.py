@@ -11,6 +11,7 @@ VIDEO_SUFFIXES = {
     *(".3gp", ".mts", ".m2ts", ".ts", ".mxf", ".y4m", ".h264"),
 }
 CLIP_SUFFIXES = {*VIDEO_SUFFIXES, ".gif", ".png", ".apng", ".webp", ".avif"}  # may hold frames
+FRAME_SUFFIX = ".png"  # of a frame that is saved into a folder, and that outputs refer to
 GRAPH_FORMAT_OF_SUFFIX = {
     ".adj": "adjacency",
     ".adjlist": "adjacency",

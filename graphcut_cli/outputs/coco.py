@@ -10,9 +10,11 @@ import numpy as np
 
 from graphcut_cli.core.partition import part_sizes
 from graphcut_cli.files.images.raster import Raster
+from graphcut_cli.files.kinds import FRAME_SUFFIX, file_of
+from graphcut_cli.files.marks.annotations import folder_of
+from graphcut_cli.files.marks.classes import classes_near
 from graphcut_cli.files.marks.coco import data_set_at
 from graphcut_cli.files.marks.documents import named
-from graphcut_cli.files.marks.sources import MarksFile
 from graphcut_cli.imaging.objects.provenance import Fields
 from graphcut_cli.imaging.tracing import Ring, plain_polygons
 from graphcut_cli.methods.roads import ObjectRoad
@@ -109,14 +111,20 @@ def join(file: BinaryIO, suffix: str, collection: Collection) -> None:
 
 
 def _header(collection: Collection) -> Fields:
-    """What the COCO marks have beside images and annotations. The run has parsed them already."""
+    """What COCO marks have beside images and annotations. The run has parsed them already.
+
+    Of other marks, all the listed classes, so that the splits of a data set agree.
+    """
     given = collection.road.marks.marks if isinstance(collection.road, ObjectRoad) else None
-    path = given.path if isinstance(given, MarksFile) else given
-    if not (path and path.lower().endswith(".json") and os.path.isfile(path)):
+    if given is None:
         return {}
-    with named("marks", path):
-        data_set = data_set_at(path)
-    return data_set.header if data_set else {}
+    path = given if isinstance(given, str) else given.path
+    if path.lower().endswith(".json") and os.path.isfile(path):
+        with named("marks", path):
+            if data_set := data_set_at(path):
+                return data_set.header
+    classes = classes_near(folder_of(given)) if isinstance(given, str) else given.classes
+    return {"categories": [{"id": number + 1, "name": name} for number, name in classes]}
 
 
 def _category_ids(classes: dict[str, int | None], categories: list[Fields]) -> dict[str, Any]:
@@ -124,7 +132,7 @@ def _category_ids(classes: dict[str, int | None], categories: list[Fields]) -> d
     ids = {category.get("name"): category["id"] for category in categories}
     new = {name: number for name, number in classes.items() if name not in ids}
     wished = {name: number + 1 for name, number in new.items() if number is not None}
-    if categories or len(set(wished.values())) < len(wished):
+    if len({*wished.values(), *ids.values()}) < len(wished) + len(ids):
         wished = {}
     free = count(_greatest_id(categories, max(wished.values(), default=0)) + 1)
     added = {name: wished.get(name) or next(free) for name in sorted(new)}
@@ -139,7 +147,9 @@ def _greatest_id(entries: Iterable[Fields], least: int) -> int:
 
 
 def _file_name(each: Piece) -> str:
-    return each.name.replace(os.sep, "/") + os.path.splitext(each.input)[1]
+    is_frame = file_of(each.input) != each.input
+    suffix = FRAME_SUFFIX if is_frame else os.path.splitext(each.input)[1]
+    return each.name.replace(os.sep, "/") + suffix
 
 
 def _write_list(file: BinaryIO, key: str, items: Iterable[Fields]) -> None:

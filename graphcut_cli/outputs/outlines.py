@@ -13,6 +13,7 @@ import numpy as np
 from graphcut_cli.core.arrays import Ints
 from graphcut_cli.feedback import InputError, note, printable
 from graphcut_cli.files.images.georeference import placement_of
+from graphcut_cli.files.kinds import FRAME_SUFFIX, in_clip, split_frame
 from graphcut_cli.imaging.tracing import as_one_ring, plain_polygons, polygons_with_holes
 from graphcut_cli.outputs.named_parts import Parts
 from graphcut_cli.outputs.palette import part_colors
@@ -35,6 +36,8 @@ def _image_path(rendering: Rendering) -> str:
     """labelme looks for the image from the folder of its file."""
     if rendering.input in ("", "-"):
         return ""
+    if (number := split_frame(rendering.input)[1]) is not None:  # once it is saved beside this file
+        return in_clip("", number) + FRAME_SUFFIX
     folder = os.path.realpath(os.path.dirname(rendering.paths.get("outlines", "")))
     image_folder, name = os.path.split(rendering.input)
     path = os.path.join(os.path.realpath(image_folder), name)

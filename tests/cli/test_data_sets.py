@@ -78,7 +78,7 @@ def test_a_clip_s_frames_are_found_by_their_names(graphcut):
     first, second = (PIL.Image.fromarray(scene(seed)[0]) for seed in range(2))
     first.save("clip.gif", save_all=True, append_images=[second])
     graphcut("mincut", "clip.gif", "--box", "8,12,54,58", "--coco", "first.json")
-    listed = [image["file_name"] + ".png" for image in load("first.json")["images"]]
+    listed = [image["file_name"] for image in load("first.json")["images"]]
     write("m.json", coco(*listed, *(name.replace("clip", "other") for name in listed)))
     assert graphcut("mincut", "clip.gif", "--marks", "m.json", "--coco", "o.json").status == 0
     assert [each["id"] for each in load("o.json")["annotations"]] == [10, 11, 20, 21]
@@ -126,7 +126,8 @@ def test_a_yolo_image_without_a_file_has_no_objects(graphcut):
 
 def test_coco_s_categories_become_yolo_s_by_their_order(graphcut):
     photos("in/a.png")
-    graphcut(*RUN, write("m.json", coco("a.png")), "--outlines", "{name}.txt")
+    run = graphcut(*RUN, write("m.json", coco("a.png")), "--outlines", "{name}.txt")
+    assert "1 'tile', 2 'ring'" in run.err
     assert [line[0] for line in Path("a.txt").read_text().splitlines()] == ["2", "1"]
 
 
@@ -183,3 +184,101 @@ def test_the_example_makes_a_data_set(tmp_path):
     subprocess.run(tmp_path / "examples/boxes/run.sh", env=os.environ | {"PATH": path}, check=True)
     found = load(tmp_path / "examples/boxes/out/masks.json")["annotations"]
     assert len(found) == 9 and all(each["area"] > 500 for each in found)
+
+
+@pytest.mark.parametrize(
+    ("split", "given"),
+    [
+        ("set/{}/train", ("set", "--marks", "set")),
+        ("set/train/{}", ("set", "--marks", "set")),
+        ("set/{}/train", ("set/images/train", "--marks", "set/labels")),
+        ("set/{}/train", ("set/images/train/a.b.png", "--marks", "set/labels")),
+    ],
+)
+def test_yolo_s_labels_are_found_where_yolo_finds_them(graphcut, split, given):
+    photos(split.format("images") + "/a.b.png")
+    write(split.format("labels") + "/a.b.txt", yolo())
+    assert graphcut("mincut", *given, "--coco", "o.json").status == 0
+    assert [each["category_id"] for each in load("o.json")["annotations"]] == [1, 2]
+
+
+def test_another_split_s_labels_do_not_leave_images_empty(graphcut):
+    photos("images/train/a.png", "images/val/b.png")
+    write("labels/train/a.txt", yolo())
+    run = graphcut("mincut", "images", "--marks", "labels/train", "-o", "out/")
+    assert run.status == 1 and not os.path.exists("out/val/b.png")
+
+
+def test_listed_classes_that_a_split_lacks_stay_categories(graphcut):
+    photos("in/a.png")
+    write("m/a.txt", yolo())
+    write("m/classes.txt", "ring\ntile\nrare\n")
+    graphcut(*RUN, "m", "--coco", "run.json")
+    graphcut("mincut", "in/a.png", "--marks", "m", "--coco", "one.json")
+    gc.cut_out("in/a.png", marks="m").save(coco="saved.json")
+    for path in ("run.json", "one.json", "saved.json"):
+        found = [(each["id"], each["name"]) for each in load(path)["categories"]]
+        assert found == [(1, "ring"), (2, "tile"), (3, "rare")]
+
+
+def test_a_clip_and_a_detector_s_labels_become_a_data_set(graphcut):
+    first, second = (PIL.Image.fromarray(scene(seed)[0]) for seed in range(2))
+    first.save("clip.png", save_all=True, append_images=[second])
+    write("m/clip_2.txt", yolo())
+    graphcut("mincut", "clip.png", "--marks", "m", "--coco", "o.json", "--outlines", "set/")
+    assert graphcut("frame", "clip.png", "-o", "set/").status == 0
+    found = load("o.json")
+    assert [each["image_id"] for each in found["annotations"]] == [2, 2]
+    for image, wanted in zip(found["images"], (first, second), strict=True):
+        assert np.array_equal(pixels_of(f"set/{image['file_name']}"), wanted)
+    assert load("set/clip/000002.json")["imagePath"] == "000002.png"
+    assert graphcut("mincut", "clip.png", "--auto", "--mask", "a.mp4").is_refusal(
+        "'out/'", status=2
+    )
+
+
+@pytest.mark.parametrize(
+    "fixes",
+    [
+        ("--marks", "fixes"),
+        ("--marks", "fixes/{name}.json"),
+        ("--marks", "fixes/b.json"),
+        ("--marks", "coco.json"),
+        ("--box", "fixes/{name}.box"),
+    ],
+)
+def test_adding_corrections_redoes_only_their_images(graphcut, fixes):
+    photos("in/a.png", "in/b.png", "in/c.png")
+    command = ("mincut", "in", "-j", "1", "--auto", "-o", "out/", "--table", "t.csv", "--resume")
+    graphcut(*command)
+    before = pixels_of("out/b.png")
+    write("fixes/b.json", labelme())
+    write("fixes/b.box", "8,12,54,58\n66,20,112,70")
+    write("coco.json", coco("b.png"))
+    assert "1 done, 2 skipped" in graphcut(*command, *fixes).err and is_cut_well("out/b.png")
+    assert "1 done, 2 skipped" in graphcut(*command).err
+    assert np.array_equal(pixels_of("out/b.png"), before)
+
+
+@pytest.mark.parametrize("images", ["in", "in/a.png"])
+@pytest.mark.parametrize("fixes", [("--marks", "{name}.json"), ("--scribbles", "typo/{name}.png")])
+def test_corrections_for_no_input_are_noted(graphcut, images, fixes):
+    photos("in/a.png")
+    run = graphcut("mincut", images, "--auto", *fixes)
+    assert run.status == 0 and "no result is corrected" in run.err
+
+
+def test_one_file_of_marks_serves_a_fixed_camera(graphcut):
+    photos("in/a.png", "in/b.png")
+    run = graphcut(*RUN, write("a.json", labelme()), "-o", "out/")
+    assert "all 2 images" in run.err and is_cut_well("out/b.png")
+
+
+def test_a_rerun_does_not_add_its_polygons_to_the_journal_again(graphcut):
+    photos("in/a.png")
+    command = (*RUN, write("m.json", coco("a.png")), "--coco", "out/o.json", "-o", "out/")
+    graphcut(*command)
+    first = load("out/o.json")
+    graphcut(*command)
+    assert Path("out/.graphcut-journal").read_text().count('"segmentation"') == 2
+    assert "1 skipped" in graphcut(*command, "--resume").err and load("out/o.json") == first

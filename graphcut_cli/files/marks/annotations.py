@@ -11,7 +11,7 @@ from graphcut_cli.files.marks.documents import named, read_json, read_text
 from graphcut_cli.files.marks.entries import Annotations, Entry
 from graphcut_cli.files.marks.labelme import read_labelme
 from graphcut_cli.files.marks.sources import MarksFile
-from graphcut_cli.files.marks.yolo import read_yolo
+from graphcut_cli.files.marks.yolo import read_yolo, usual_places
 
 SUFFIXES = (".json", ".txt", ".xml")
 NOT_LISTED = "it does not list this image."
@@ -24,7 +24,7 @@ class Finder:
         self.given, self.data_set = given, None
         self.is_folder = os.path.isdir(given)
         self.is_per_image = self.is_folder or "{name}" in given
-        self.folder = given if self.is_folder else os.path.dirname(given.partition("{name}")[0])
+        self.folder = folder_of(given)
         with named("marks", given):
             os.stat(self.folder or "." if self.is_per_image else given)
         if not (self.is_folder or _suffix(given) in SUFFIXES):
@@ -50,6 +50,8 @@ class Finder:
         if self.is_folder:
             paths = [os.path.join(self.given, name + suffix) for suffix in SUFFIXES]
         found = list(filter(os.path.lexists, paths))
+        if self.is_folder and not found:
+            found = list(filter(os.path.isfile, usual_places(self.given, image_path, name)))[:1]
         if len(found) > 1:
             pattern = os.path.join(self.given, "{name}" + _suffix(found[0]))
             problem = f"{found[1]} is there too. Choose with a pattern, such as '{pattern}'."
@@ -63,6 +65,10 @@ class Finder:
         if place is None or self.data_set is None:
             return MarksFile(self.given, NOT_LISTED, is_missing=True)
         return MarksFile(self.given, excerpt=self.data_set.excerpts[place])
+
+
+def folder_of(given: str) -> str:
+    return given if os.path.isdir(given) else os.path.dirname(given.partition("{name}")[0])
 
 
 def read_annotations(file: MarksFile, image_path: str) -> Annotations:

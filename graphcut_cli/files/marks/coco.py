@@ -39,6 +39,7 @@ class DataSet:
         classes = {_number(each["id"]): each.get("name") for each in document.get("categories", [])}
         in_order = sorted(classes, key=lambda key: (isinstance(key, str), key))
         known = {key: [key, classes[key], rank] for rank, key in enumerate(in_order)}
+        self.classes = tuple((rank, str(classes[key])) for rank, key in enumerate(in_order))
         by_image = defaultdict(list)
         for annotation in annotations:
             by_image[_number(annotation["image_id"])].append(annotation)

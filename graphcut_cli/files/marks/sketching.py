@@ -42,7 +42,7 @@ def sketched(annotations: Annotations, image: Image, corrects: bool) -> Marks:
     )
     fields = [entry.fields for entry in entries]
     if corrects:
-        order = _by_group(sketches)
+        order = _by_group(entries)
         sketches = [Sketch() if place is None else sketches[place] for place in order]
         fields = [{} if place is None else fields[place] for place in order]
     background = placed(annotations.background)
@@ -166,16 +166,17 @@ def _paint(areas: Sequence[Figure], frame: Box) -> Bytes | None:
     return _filled(areas, frame) * BACKGROUND if areas else None
 
 
-def _by_group(sketches: Sequence[Sketch]) -> list[int | None]:
-    """Which sketch corrects each part: group N is part N, and the others fill the gaps."""
+def _by_group(entries: Sequence[Entry]) -> list[int | None]:
+    """Which entry corrects each part: group N is part N, and the others fill the gaps."""
     places: dict[int, int] = {}
     others = []
-    for place, sketch in enumerate(sketches):
-        group = sketch.identity.id or 0
+    for place, entry in enumerate(entries):
+        is_grouped = "group_id" in entry.fields  # COCO's ids count through the whole data set
+        group = (entry.identity.id or 0) * is_grouped
         if 1 <= group <= MOST_CORRECTED and group not in places:
             places[group] = place
         else:
             others.append(place)
-    free = (number for number in range(1, len(sketches) + 1) if number not in places)
+    free = (number for number in range(1, len(entries) + 1) if number not in places)
     places |= dict(list(zip(free, others, strict=False)))
     return [places.get(number) for number in range(1, max(places, default=0) + 1)]

@@ -1,10 +1,14 @@
 """YOLO text: on each line a class, and a box or a polygon in fractions of the image."""
 
+import os
 import re
+from collections.abc import Iterator
+from pathlib import Path
 
 import numpy as np
 
 from graphcut_cli.feedback import InputError
+from graphcut_cli.files.kinds import split_frame
 from graphcut_cli.files.marks.documents import COMMENT
 from graphcut_cli.files.marks.entries import Annotations, Entry, Figure, as_points
 from graphcut_cli.imaging.objects.marks import Identity
@@ -22,6 +26,27 @@ def read_yolo(text: str) -> Annotations:
             with entry.reading():
                 _read_line(words, entry)
     return Annotations(entries=entries, in_fractions=True)
+
+
+def usual_places(folder: str, image_path: str, name: str) -> Iterator[str]:
+    """Where in a folder YOLO's own tools keep an image's labels, if not under its name."""
+    if (number := split_frame(image_path)[1]) is not None:
+        yield os.path.join(folder, f"{os.path.dirname(name)}_{number}.txt")
+        return
+    image, home = Path(os.path.abspath(image_path)), os.path.abspath(folder)
+    labels = _among_labels(image.parent) / f"{image.stem}.txt"
+    input_folder = image.parents[name.count(os.sep)]
+    # Were only some inputs' labels in the folder, the others would pass for having no objects.
+    if labels.is_relative_to(home) and _among_labels(input_folder).is_relative_to(home):
+        yield os.path.join(folder, labels.relative_to(home))
+
+
+def _among_labels(folder: Path) -> Path:
+    """With `labels` for the last `images` on its path."""
+    for each in (folder, *folder.parents):
+        if each.name == "images":
+            return each.with_name("labels") / folder.relative_to(each)
+    return folder
 
 
 def _words(line: str) -> list[str]:
