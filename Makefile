@@ -3,7 +3,7 @@ PYTHON ?= python3
 DATA ?= ../shared/data
 BIN := .venv/bin
 KERNELS := $(wildcard graphcut_cli/kernels/*.py graphcut_cli/kernels/*.pxd)
-BENCHMARKS ?= photos segmenters objects held_out pretrained cuts flows contraction clusters spectral batches crowds likeness instances data_sets tables everything
+BENCHMARKS ?= photos segmenters objects held_out pretrained cuts flows contraction clusters spectral batches matting crowds likeness instances data_sets tables everything
 
 .PHONY: demo test test-checked test-lowest test-pretrained test-data lint docs bench fit clean
 
@@ -45,7 +45,7 @@ lint: .venv/with-lint .venv/with-test .venv/with-pretrained
 	$(BIN)/lint-imports
 
 docs: export PATH := $(CURDIR)/$(BIN):$(PATH)
-docs: .venv/built
+docs: .venv/built .venv/with-pretrained
 	$(BIN)/python docs/write_commands.py
 	$(MAKE) -B -C examples/compare OUT=$(CURDIR)/out/compare
 	cp out/compare/criteria.jpg docs/pictures/
@@ -53,6 +53,9 @@ docs: .venv/built
 	$(BIN)/graphcut mincut images/coffee.jpg --box examples/coffee_box.txt --scribbles examples/coffee_scribbles.png --cutout out/cup.png
 	$(BIN)/python examples/sheet.py docs/pictures/results.jpg "photo,graphcut ncut,photo,graphcut mincut with marks" \
 		images/astronaut.jpg out/segments.png images/coffee.jpg out/cup.png
+	$(BIN)/python docs/write_edges.py out
+	$(BIN)/python examples/sheet.py docs/pictures/edges.jpg "photo at 200%,with --hard,cut-out on black,and on white" \
+		out/photo.png out/hard.png out/black.png out/white.png
 
 bench: .venv/built .venv/with-bench .venv/with-pretrained .venv/with-oracle
 	$(BIN)/python -m benchmarks "$(DATA)" $(BENCHMARKS)
@@ -64,6 +67,7 @@ fit: .venv/built .venv/with-bench .venv/with-pretrained
 	$(BIN)/python -m training.fit_instances "$(DATA)"
 	$(BIN)/python -m training.fit_shapes "$(DATA)"
 	$(BIN)/python -m training.fit_affinities "$(DATA)" --pretrained
+	$(BIN)/python -m training.fit_matting "$(DATA)"
 
 clean:
 	rm -rf .venv build out *.egg-info graphcut_cli/kernels/*.so

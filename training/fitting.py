@@ -31,8 +31,15 @@ class Samples:
         return np.vstack(self._rows)
 
 
-def fit(examples: Samples, rng: np.random.Generator, units: int, steps: int, decay: float) -> Model:
-    """Minimise cross-entropy with Adam."""
+def fit(
+    examples: Samples,
+    rng: np.random.Generator,
+    units: int,
+    steps: int,
+    decay: float,
+    towards_median: float = 0,
+) -> Model:
+    """Minimise cross-entropy with Adam. `towards_median` mixes in the absolute error."""
     samples = examples.table()
     features, targets = samples[:, :-1], samples[:, -1]
     low, high = np.quantile(features[::7], [0.0005, 0.9995], axis=0)
@@ -46,7 +53,10 @@ def fit(examples: Samples, rng: np.random.Generator, units: int, steps: int, dec
         batch = rng.integers(len(samples), size=1024)
         rows = inputs[batch]
         active = np.maximum(rows @ hidden.T, 0)
-        error = (1 / (1 + np.exp(-active @ output[:-1] - output[-1])) - targets[batch]) / len(batch)
+        chance = 1 / (1 + np.exp(-active @ output[:-1] - output[-1]))
+        miss = chance - targets[batch]
+        absolute = 2 * np.tanh(miss / 0.03) * chance * (1 - chance)
+        error = (miss + towards_median * (absolute - miss)) / len(batch)
         slopes = (
             (np.outer(error, output[:-1]) * (active > 0)).T @ rows,
             np.append(error @ active, error.sum()),

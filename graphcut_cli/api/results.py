@@ -152,22 +152,31 @@ class ImageCut(_Cut):
     @public
     def mask(self, keep: Sequence[int] | None = None) -> Mask:
         """The kept parts; by default, the object."""
-        return self._rendering(keep, None).mask
+        return self._rendering(keep=keep).mask
 
     @public
     def cutout(
-        self, keep: Sequence[int] | None = None, background: Sequence[int] | str | None = None
+        self,
+        keep: Sequence[int] | None = None,
+        background: Sequence[int] | str | None = None,
+        *,
+        hard: bool = False,
     ) -> Array:
         """The kept parts as 8-bit RGBA, or as RGB on a background colour.
 
-        A volume keeps its own values and channels.
+        `hard` gives the mask's own edge. A volume keeps its own values and channels.
         """
-        return self._rendering(keep, background).cutout().samples
+        return self._rendering(keep=keep, background=background, hard=hard).cutout().samples
+
+    @public
+    def alpha(self, keep: Sequence[int] | None = None) -> Array:
+        """The kept parts' opacity, from 0 to 1."""
+        return self._rendering(keep=keep).opacity / np.float32(255)
 
     @public
     def overlay(self) -> Array:
         """The image as RGB, with its parts tinted, outlined and numbered."""
-        return self._rendering(None, None).overlay()
+        return self._rendering().overlay()
 
     @public
     def table(self) -> dict[str, list[Any]]:
@@ -188,19 +197,20 @@ class ImageCut(_Cut):
         *,
         keep: Sequence[int] | None = None,
         background: Sequence[int] | str | None = None,
+        hard: bool = False,
         **paths: Path,
     ) -> None:
         """Write the command's outputs, as in `save(labels="parts.tif", cutout="cup.png")`."""
-        rendering = self._rendering(keep, background)
+        rendering = self._rendering(keep=keep, background=background, hard=hard)
         self._save(rendering.result, rendering.style, paths)
 
     def _edited(self) -> Any:
         return replace(self._result, labels=self._checked_labels())
 
-    def _rendering(self, keep: Any, background: Any) -> "Rendering":
+    def _rendering(self, **style: Any) -> "Rendering":
         from graphcut_cli.outputs.rendering import Rendering
 
-        return Rendering(self._edited(), Style(keep=keep, background=background))
+        return Rendering(self._edited(), Style(**style))
 
 
 def _file_behind(source: object) -> str | None:

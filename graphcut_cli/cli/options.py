@@ -58,6 +58,7 @@ _SHARED = [
         metavar="COLOR",
         help="Put the cut-out on a colour, such as white or '#ffcc00'.",
     ),
+    _output("--hard", is_flag=True, help="Give the cut-out the mask's own edge."),
     _path("--report", help="One file with a row per input (.csv .json .jsonl)."),
     _graph(
         "--format",

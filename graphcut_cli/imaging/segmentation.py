@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from graphcut_cli.core.arrays import Ints
 from graphcut_cli.core.partition import Details
 from graphcut_cli.imaging.image import Image
-from graphcut_cli.imaging.objects.marks import Identity
+from graphcut_cli.imaging.objects.marks import Identity, Marks
 from graphcut_cli.imaging.objects.provenance import Provenance
 
 
@@ -28,4 +28,5 @@ class Objects(Segmentation):
     """A segmentation that was cut on the pixels themselves. Part 0 is the background."""
 
     identities: tuple[Identity, ...] = ()  # of parts 1, 2, ..., as far as they have one
+    marks: Marks | None = None  # which also hold in the opacity
     provenance: Provenance = field(default_factory=Provenance)

@@ -199,7 +199,7 @@ class ObjectRoad:
         else:
             objects = self.method.cut_out(image, marks, sight)
         details = objects.details | self.networks.details
-        return replace(objects, details=details, provenance=marks.provenance)
+        return replace(objects, details=details, marks=marks, provenance=marks.provenance)
 
 
 Road = GraphRoad | SegmentRoad | ObjectRoad

@@ -31,6 +31,11 @@ def write_cutout(file: BinaryIO, suffix: str, rendering: Rendering) -> None:
     write_raster(file, suffix, rendering.cutout(own_values=suffix in (".tif", ".tiff", ".npy")))
 
 
+def write_alpha(file: BinaryIO, suffix: str, rendering: Rendering) -> None:
+    opacity = rendering.opacity / np.float32(255) if suffix == ".npy" else rendering.opacity
+    write_values(file, suffix, opacity, rendering.result.image.metadata)
+
+
 def write_overlay(file: BinaryIO, suffix: str, rendering: Rendering) -> None:
     metadata = rendering.result.image.metadata
     write_raster(

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from graphcut_cli.checks import listed, require_number
+from graphcut_cli.checks import listed, require_number, require_switch
 from graphcut_cli.feedback import UsageError
 
 
@@ -10,8 +10,10 @@ from graphcut_cli.feedback import UsageError
 class Style:
     keep: tuple[int, ...] | None = None
     background: tuple[int, ...] | None = None  # red, green and blue; a name becomes those
+    hard: bool = False  # whether the opacity is the mask's own
 
     def __post_init__(self) -> None:
+        require_switch("--hard", self.hard)
         if self.keep is not None:
             object.__setattr__(self, "keep", listed("--keep", self.keep, "a list of parts"))
             for part in self.keep:

@@ -59,9 +59,15 @@ OUTPUTS = {
         ),
         Output(
             "cutout",
-            "The kept parts of an image, on transparency.",
+            "The kept parts of an image, on transparency, with true opacity at the edge.",
             {"image": _PICTURES},
-            style=("keep", "background"),
+            style=("keep", "background", "hard"),
+        ),
+        Output(
+            "alpha",
+            "That opacity: from 0 to 255 (.png .tif), or from 0 to 1 (.npy).",
+            {"image": _LOSSLESS},
+            style=("keep", "hard"),
         ),
         Output(
             "table",

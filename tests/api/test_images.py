@@ -204,16 +204,9 @@ def test_mask_holds_the_kept_parts(segments):
 def test_cutout_is_on_transparency_or_a_colour(segments):
     photo, kept = pixels_of(PHOTO), np.isin(segments.labels, [1, 3])[..., None]
     opaque = np.dstack([photo, np.full(photo.shape[:2], 255)])
-    assert np.array_equal(segments.cutout(keep=[1, 3]), opaque * kept)
-    on_color = segments.cutout(keep=[1, 3], background=(16, 32, 48))
+    assert np.array_equal(segments.cutout(keep=[1, 3], hard=True), opaque * kept)
+    on_color = segments.cutout(keep=[1, 3], background=(16, 32, 48), hard=True)
     assert np.array_equal(on_color, np.where(kept, photo, [16, 32, 48]))
-
-
-def test_an_objects_cutout_fades_to_no_less_than_half():
-    result = gc.cut_out(COLOR, box=BOX)
-    alpha, mask = result.cutout()[..., 3], result.mask()
-    assert not alpha[~mask].any()
-    assert 128 <= alpha[mask].min() < 255 == np.median(alpha[mask])
 
 
 def test_overlay_tints_each_part_differently(segments):

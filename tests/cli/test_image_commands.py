@@ -15,7 +15,7 @@ def test_the_kernels_are_compiled():
 
 
 def test_all_outputs_of_a_photo_agree(graphcut):
-    outputs = "-o l.png --mask m.png --cutout c.png --overlay deep/o.jpg --json"
+    outputs = "-o l.png --mask m.png --cutout c.png --hard --overlay deep/o.jpg --json"
     record = graphcut("ncut", PHOTO, *outputs.split()).json
     photo, labels, mask, cutout = map(pixels_of, [PHOTO, "l.png", "m.png", "c.png"])
     assert np.bincount(labels.ravel()).tolist() == [0, *record["sizes"]]
@@ -26,18 +26,8 @@ def test_all_outputs_of_a_photo_agree(graphcut):
 
 
 def test_keep_and_background(graphcut):
-    graphcut(
-        "ncut",
-        PHOTO,
-        "-o",
-        "l.npy",
-        "--keep",
-        "1,3",
-        "--cutout",
-        "c.png",
-        "--background",
-        "#102030",
-    )
+    outputs = "-o l.npy --keep 1,3 --cutout c.png --hard --background #102030"
+    graphcut("ncut", PHOTO, *outputs.split())
     kept = np.isin(np.load("l.npy"), [1, 3])[..., None]
     assert np.array_equal(pixels_of("c.png"), np.where(kept, pixels_of(PHOTO), [16, 32, 48]))
     result = graphcut("ncut", PHOTO, "-o", "new.png", "--keep", "99", "--mask", "m.png")

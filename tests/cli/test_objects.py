@@ -121,15 +121,6 @@ def test_exact_is_never_worse_on_the_printed_energy(graphcut):
     assert 0.8 * float(usual.out) < float(exact.out) <= float(usual.out)
 
 
-def test_a_cutout_has_a_soft_edge_that_still_gives_the_mask(graphcut, scene):
-    found = mask_from(graphcut, "disc.png", "--auto", "--cutout", "c.png", "-o", "l.png")
-    cutout = pixels_of("c.png")
-    assert np.array_equal(cutout[..., 3] >= 128, found) and not cutout[~found].any()
-    assert 0 < np.mean(cutout[found][:, 3] < 255) < 0.05 and np.array_equal(
-        pixels_of("l.png"), found
-    )
-
-
 @pytest.mark.parametrize("shape", [(9, 30, 40), (70, 80, 90)])
 def test_a_stack_gives_a_stack(graphcut, shape):
     z, y, x = np.ix_(*(np.linspace(-1, 1, side) for side in shape))

@@ -84,8 +84,8 @@ def test_deep_pnm_keeps_its_values(graphcut, kind):
     Path("a.pnm").write_bytes(b"P%d\n# made here\n160 120\n1023\n" % kind + body)
     assert graphcut("ncut", "a.pnm", "--cutout", "c.npy").status == 0
     cutout = np.load("c.npy")
-    kept = cutout[..., -1] > 0
-    assert overlap(kept, INSIDE) > 0.95 and np.array_equal(cutout[kept][:, :-1], samples[kept])
+    kept, solid = cutout[..., -1] > 0, cutout[..., -1] > 2**15
+    assert overlap(solid, INSIDE) > 0.95 and np.array_equal(cutout[kept][:, :-1], samples[kept])
 
 
 def test_a_deep_palette_is_shown_as_its_colours(tmp_path):

@@ -136,6 +136,15 @@ class Marks:
             painted = np.where(painted > BACKGROUND, OBJECT, painted)
         return replace(self, sketches=(Sketch(**pooled),), painted=painted)
 
+    def unmarked(self) -> Mask:
+        """The pixels that could be some object's, and are not marked as one."""
+        is_open, is_held = np.zeros((2, *self.shape), bool)
+        for number in range(1, self.object_count + 1):
+            own = self.of_object(number, self.reach(number))
+            is_open[..., *own.window.slices] |= own.pixels == UNKNOWN
+            is_held[..., *own.window.slices] |= own.pixels == OBJECT
+        return is_open > is_held
+
     def reach(self, number: int) -> Box:
         """All that a cut of this object looks at, so that a small one costs little."""
         own = self.sketch(number)

@@ -1,0 +1,1 @@
+"""Opacity and true colours along the edge of a cut-out."""

@@ -1,0 +1,77 @@
+"""Opacity at the working size, for each kind of doubt. All planes have the band's margin."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from graphcut_cli.core.arrays import Bytes, Floats, Mask
+from graphcut_cli.imaging.filters import borders
+from graphcut_cli.imaging.matting import evidence
+from graphcut_cli.imaging.matting.band import Band, padded, unpadded
+from graphcut_cli.imaging.matting.mixes import mixes
+from graphcut_cli.imaging.matting.solving import Effort, solved
+from graphcut_cli.imaging.matting.unknown import depth_in, in_doubt, object_chances
+from graphcut_cli.imaging.model import Features, fitted
+
+
+@dataclass(frozen=True)
+class Settings:
+    trimap: Effort = Effort(trust=0.3, snap=1.04, steps=120)  # noqa: RUF009
+    mask: Effort = Effort(trust=0.6, snap=1.12, steps=40)  # noqa: RUF009
+    flat_misfit: float = 6  # in 8-bit levels: in a drawing, any other colour is no blend
+
+
+SETTINGS = Settings()
+
+
+class Problem(NamedTuple):
+    band: Band
+    background: Mask
+    solid: Mask
+
+    @classmethod
+    def of(cls, pixels: Bytes, mask: Mask, unknown: Mask) -> "Problem":
+        """A side that is all unknown, as a thin object is, still lends its colours."""
+        sides = (side & ~unknown if (side > unknown).any() else side for side in (~mask, mask))
+        return cls(Band(pixels, unknown), *sides)
+
+
+def from_trimap(pixels: Bytes, mask: Mask, free: Mask) -> Floats:
+    problem = Problem.of(pixels, mask, free)
+    guess = fitted("matte_from_trimap").probability(evidence.from_samples(*problem))
+    return solved(problem.band, mask, guess, SETTINGS.trimap)
+
+
+def from_mask(pixels: Bytes, mask: Mask, free: Mask) -> Floats:
+    band, features = mask_evidence(pixels, mask, free)
+    guess = fitted("matte_from_mask").probability(features)
+    return solved(band, mask, guess, SETTINGS.mask)
+
+
+def mask_evidence(pixels: Bytes, mask: Mask, free: Mask) -> tuple[Band, Features]:
+    chances, depth = padded(object_chances(unpadded(pixels), unpadded(mask))), depth_in(mask)
+    problem = Problem.of(pixels, mask, in_doubt(mask, chances, depth) & free)
+    band, features = problem.band, evidence.from_samples(*problem)
+    telling = {name: features[name] for name in ("spread", "contrast", "misfit")}
+    telling["doubt"] = band.of(np.abs(chances - mask))
+    # A wide band hides the colours of what lies in it, such as all of a head's hair.
+    background = problem.background | ((depth < -2) & (chances < 0.25))
+    solid = problem.solid | ((depth > 2) & (chances > 0.75))
+    return band, {
+        **features,
+        **evidence.from_samples(band, background, solid, "near_"),
+        **evidence.from_chances(band, chances),
+        **evidence.from_mask(band, mask.astype(np.float32), depth),
+        **evidence.averaged(band, telling, band.chosen, 5),
+    }
+
+
+def of_drawing(pixels: Bytes, mask: Mask, free: Mask) -> Floats:
+    """Flat colours blend only where the drawing's edge was smoothed."""
+    problem = Problem.of(pixels, mask, borders(mask) & free)
+    found, sides = mixes(*problem), problem.band.of(mask)
+    is_blend = (found.misfit < SETTINGS.flat_misfit) & (found.contrast > 4 * SETTINGS.flat_misfit)
+    opacity = np.where(found.back.color_distance < 2, 0, found.opacity)
+    opacity = np.where(found.front.color_distance < 2, 1, opacity)
+    return problem.band.laid_on(mask, np.where(is_blend, opacity, sides))
