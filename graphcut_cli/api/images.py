@@ -185,7 +185,8 @@ def score(
 ) -> Scores:
     """Compare a label map or a mask with one or more truths, as arrays or paths.
 
-    A truth with objects on a background of 0 also gives `f1`, `precision` and `recall`.
+    A truth with objects on a background of 0 adds the attributes `f1`, `precision` and `recall`,
+    and the counts `matched`, `found` and `true`.
 
     >>> score(np.array([[1, 1, 2, 2]]), np.array([[5, 5, 7, 7]]))
     RegionScores(covering=1.0, pri=1.0, vi=0.0)

@@ -13,6 +13,7 @@ from graphcut_cli.core.scores import (
     MaskScores,
     RegionScores,
     Scores,
+    by_name,
     compare,
     pool_instance_scores,
     pool_region_scores,
@@ -49,7 +50,7 @@ def score_paths(
                 yield {"input": path, "error": outcome}
             else:
                 scored.append(outcome)
-                yield {"input": path, "command": "score", **outcome[0]._asdict()}
+                yield {"input": path, "command": "score", **by_name(outcome[0])}
     finally:
         executor.shutdown(cancel_futures=True)
     if is_folder and scored:
@@ -93,7 +94,7 @@ def _mean(scored: list[tuple[Any, int]]) -> dict[str, float]:
     if kinds == {RegionScores}:
         return pool_region_scores(scores, weights)._asdict()
     if kinds == {InstanceScores}:
-        return pool_instance_scores(scores, weights)._asdict()
+        return by_name(pool_instance_scores(scores, weights))
     if kinds == {MaskScores}:
         return MaskScores(*np.mean(scores, axis=0).tolist())._asdict()
     raise InputError("some truths are masks and some are label maps. Choose with --kind.")

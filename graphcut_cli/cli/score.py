@@ -1,9 +1,11 @@
 """The `score` command."""
 
+from typing import Any
+
 import click
 
 from graphcut_cli.cli.command import Command
-from graphcut_cli.cli.terminal import complain, mute_image_libraries, print_result
+from graphcut_cli.cli.terminal import complain, mute_image_libraries, print_result, tell
 from graphcut_cli.feedback import printable
 
 
@@ -13,8 +15,7 @@ from graphcut_cli.feedback import printable
 @click.option(
     "--kind",
     type=click.Choice(["labels", "masks", "instances"]),
-    help="Default: masks if both hold only 0 and one other value; else instances if the truth "
-    "has a background of 0.",
+    help="Default: masks if both hold only 0 and one other value, or else labels.",
 )
 @click.option(
     "--json",
@@ -28,7 +29,13 @@ from graphcut_cli.feedback import printable
     "-j", "--jobs", type=click.IntRange(1, 1024), metavar="N", help="Cores to use. Default: all."
 )
 def score(
-    result: str, truth: str, kind: str | None, as_json: bool, jobs: int | None, **_: object
+    result: str,
+    truth: str,
+    kind: str | None,
+    as_json: bool,
+    quiet: bool,
+    jobs: int | None,
+    **_: object,
 ) -> int:
     """Compare label maps or masks with the truth.
 
@@ -48,23 +55,30 @@ def score(
     import os
 
     from graphcut_cli.batch.scoring import score_paths
+    from graphcut_cli.core.scores import COUNTS, SHARES, MaskScores, RegionScores
 
     mute_image_libraries()
-    failed = False
+    # Scripts count on the columns, so the truth's content does not add any.
+    names = (*RegionScores._fields, *MaskScores._fields, *(SHARES + COUNTS) * (kind == "instances"))
+    failed, is_folder = False, os.path.isdir(result)
     for record in score_paths(result, truth, kind, jobs):
-        numbers = [
-            f"{name} {value:.4f}" if isinstance(value, float) else f"{name} {value}"
-            for name, value in record.items()
-            if isinstance(value, int | float) and name != "files"
-        ]
-        if not numbers:
+        if "command" not in record:
             failed = True
             complain(f"{record['input']}: {record['error']}")
         if as_json:
             print_result(json.dumps(record))
-        elif numbers:
-            label = [printable("mean" if "files" in record else record["input"])] * os.path.isdir(
-                result
-            )
-            print_result("\t".join(label + numbers))
+        elif "command" in record:
+            label = [printable("mean" if "files" in record else record["input"])] * is_folder
+            print_result("\t".join(label + _columns(record, names)))
+    if "f1" in record and not (kind or as_json or quiet):
+        matches = ", ".join(_columns(record, SHARES + COUNTS))
+        tell(f"As instances: {matches}. --kind instances prints these as columns.")
     return int(failed)
+
+
+def _columns(record: dict[str, Any], names: tuple[str, ...]) -> list[str]:
+    values = {name: record[name] for name in names if name in record}
+    return [
+        f"{name} {value:.4f}" if isinstance(value, float) else f"{name} {value}"
+        for name, value in values.items()
+    ]

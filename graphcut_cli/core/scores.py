@@ -1,7 +1,8 @@
 """How well a segmentation agrees with the truth (Arbeláez, Maire, Fowlkes and Malik, 2011)."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Sequence
+from statistics import fmean
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from graphcut_cli.feedback import InputError
 NOT_SCORED = 128  # in a mask of 0 and 255
 VOID = 255  # in a map of classes, as Pascal VOC and Cityscapes have it
 MAX_CLASS = 40  # with higher labels beside it, 255 is one more shade of grey
+SHARES, COUNTS = ("f1", "precision", "recall"), ("matched", "found", "true")
 
 
 class RegionScores(NamedTuple):
@@ -24,18 +26,25 @@ class MaskScores(NamedTuple):
     error: float
 
 
-class InstanceScores(NamedTuple):
-    """The region scores, and how many objects match a true one with an IoU of at least 0.5."""
+class InstanceScores(RegionScores):
+    """Unpacks as the region scores. How objects match, at an IoU of 0.5, is in attributes."""
 
-    covering: float
-    pri: float
-    vi: float
     f1: float
     precision: float
     recall: float
     matched: int
     found: int
     true: int
+
+    @classmethod
+    def of(cls, regions: Iterable[float], matching: Iterable[float]) -> Self:
+        scores = cls(*regions)
+        vars(scores).update(zip(SHARES + COUNTS, matching, strict=True))
+        return scores
+
+    def __repr__(self) -> str:
+        fields = ", ".join(f"{name}={value}" for name, value in by_name(self).items())
+        return f"InstanceScores({fields})"
 
 
 Scores = RegionScores | MaskScores | InstanceScores
@@ -55,6 +64,10 @@ class _Overlaps(NamedTuple):
     @property
     def unions(self) -> Array:
         return self.found[self.row] + self.wanted[self.column] - self.shared
+
+
+def by_name(scores: Scores) -> dict[str, float]:
+    return scores._asdict() | (vars(scores) if isinstance(scores, InstanceScores) else {})
 
 
 def compare(result: Array, truths: Sequence[Array], kind: str | None) -> Scores:
@@ -108,19 +121,17 @@ def instance_scores(labels: Array, truth: Array) -> InstanceScores:
     matched = len(np.unique(rows)) + len(np.unique(columns)) - len(rows)
     found, true = int(is_found.sum()), int(is_true.sum())
     shares = [(2 * matched, found + true), (matched, found), (matched, true)]
-    f1, precision, recall = (part / whole if whole else 1.0 for part, whole in shares)
-    covering, pri, vi = map(float, _agreement(pairs))
-    return InstanceScores(covering, pri, vi, f1, precision, recall, matched, found, true)
+    ratios = [part / whole if whole else 1.0 for part, whole in shares]
+    return InstanceScores.of(map(float, _agreement(pairs)), [*ratios, matched, found, true])
 
 
 def pool_instance_scores(
     scores: Sequence[InstanceScores], weights: Sequence[int]
 ) -> InstanceScores:
     """Each image counts the same in F1, precision and recall. The counts are totals."""
-    regions = pool_region_scores([RegionScores(*each[:3]) for each in scores], weights)
-    shares = np.mean([each[3:6] for each in scores], axis=0).tolist()
-    counts = np.sum([each[6:] for each in scores], axis=0).tolist()
-    return InstanceScores(*regions, *shares, *counts)
+    shares = [fmean(getattr(each, name) for each in scores) for name in SHARES]
+    counts = [sum(getattr(each, name) for each in scores) for name in COUNTS]
+    return InstanceScores.of(pool_region_scores(scores, weights), shares + counts)
 
 
 def pool_region_scores(scores: Sequence[RegionScores], weights: Sequence[int]) -> RegionScores:

@@ -1,3 +1,4 @@
+import pickle
 from itertools import combinations
 from pathlib import Path
 
@@ -68,5 +69,15 @@ def test_a_folder_of_instances_may_have_a_field_with_one(graphcut):
         Path(folder).mkdir()
         for name, labels in zip("ab", maps, strict=True):
             np.save(f"{folder}/{name}.npy", np.array([labels]))
-    last = graphcut("score", "found", "truth").out.splitlines()[-1]
+    last = graphcut("score", "found", "truth", "--kind", "instances").out.splitlines()[-1]
     assert last.endswith("f1 0.7500\tprecision 1.0000\trecall 0.6667\tmatched 2\tfound 2\ttrue 4")
+    plain = graphcut("score", "found", "truth")
+    assert plain.out.splitlines()[-1].split("\t") == last.split("\t")[:4]
+    assert "f1 0.7500" in plain.err and not graphcut("score", "found", "truth", "-q").err
+
+
+def test_the_scores_of_instances_unpack_as_those_of_regions():
+    found, truth = np.array([0, 1, 1, 2]), np.array([0, 4, 4, 0])
+    scores = pickle.loads(pickle.dumps(instance_scores(found, truth)))
+    assert tuple(scores) == pytest.approx(region_scores(found, [truth]))
+    assert (scores.matched, scores.found, scores.true) == (1, 2, 1)
