@@ -74,8 +74,8 @@ def as_classes(maps: Sequence[Array], instances: bool) -> list[Ints]:
             raise InputError("one label of --like covers everything. Leave the background black.")
     are_masks = all(each.tolist() in ([], [1], [WHITE], [LARGEST]) for each in used)
     if are_masks or _are_instances(maps, len(numbers), instances):
-        if not (are_masks or instances):
-            note("each label of --like is one small object, so they are sought as one class.")
+        if not (are_masks or (instances and len(numbers) >= SETTINGS.least_instances)):
+            note("each label of --like is one object, so they are sought as one class.")
         return [each.clip(IGNORED, 1).astype(np.int32) for each in maps]
     if len(numbers) > SETTINGS.most_labels:
         raise InputError(

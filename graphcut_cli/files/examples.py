@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 from graphcut_cli.feedback import InputError, UsageError, reason
 from graphcut_cli.files.images.options import ImageOptions
+from graphcut_cli.files.kinds import file_of
 from graphcut_cli.files.networks.options import NetworkOptions
 from graphcut_cli.files.targets import status_of
 
@@ -59,7 +60,7 @@ class ExampleSources:
         if isinstance(self.like, Learned):
             return list(self.like.paths)
         given = (getattr(each, "filename", each) for pair in self.like for each in pair)
-        return [path for path in given if isinstance(path, str) and path]
+        return [file_of(path) for path in given if isinstance(path, str) and path]
 
     def label_paths(self) -> list[str]:
         """The files that are no inputs, even in an input folder."""

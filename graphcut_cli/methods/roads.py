@@ -13,7 +13,7 @@ import numpy as np
 from graphcut_cli.core.arrays import Ints, Mask
 from graphcut_cli.core.graph import Graph
 from graphcut_cli.core.partition import Details, Partition
-from graphcut_cli.feedback import InputError, UsageError, note
+from graphcut_cli.feedback import InputError, UsageError
 from graphcut_cli.files import kinds
 from graphcut_cli.files.examples import ExampleSources
 from graphcut_cli.files.graphs.direction import note_unused_direction
@@ -168,7 +168,7 @@ class ObjectRoad:
             raise UsageError("--like says what to find, so drop --auto.")
         if self.takes_corrections or self.marks:
             return
-        if self.marks.avoid:
+        if self.marks.avoid and not self.method.instances:
             raise UsageError("--avoid says where the object is not. Add --point, --box or --auto.")
         if self.method.exact:
             raise UsageError("--exact needs --box, --point, --scribbles, --trimap or --auto.")
@@ -189,17 +189,15 @@ class ObjectRoad:
 
     def cut(self, marked: "tuple[Image, Marks]") -> "Objects":
         image, marks = marked
-        if not (self.takes_corrections or self.marks):
-            if self.networks.pretrained:
-                note("--instances alone needs no networks, so this is the built-in result.")
-            return self.method.count(image)
-        sight = self.networks.sight_of(image, self.method.jobs)
         if self.examples:
+            sight = self.networks.sight_of(image, self.method.jobs)
             objects = self.method.cut_like(image, marks, self.likeness(), sight)
-        else:
+        elif self.method.auto or self.marks:
+            sight = self.networks.sight_of(image, self.method.jobs)
             objects = self.method.cut_out(image, marks, sight)
-        details = objects.details | self.networks.details
-        return replace(objects, details=details, marks=marks, provenance=marks.provenance)
+        else:
+            objects = self.method.count(image, marks, self.networks)
+        return replace(objects, details=objects.details | self.networks.details, marks=marks)
 
 
 Road = GraphRoad | SegmentRoad | ObjectRoad

@@ -46,3 +46,14 @@ def test_a_z_stack_is_a_volume(graphcut):
     assert graphcut("mincut", "z.tif", "--instances", "-o", "labels.tif").status == 0
     labels = tifffile.imread("labels.tif")
     assert labels.shape == balls.shape and labels.max() == 3
+
+
+def test_clicks_drop_or_choose_objects():
+    y, x = np.indices((90, 240))
+    truth = sum(at * (np.hypot(y - 45, x - 48 * at) < 16) for at in (1, 2, 3, 4))
+    pixels = np.uint8(np.random.default_rng(0).normal(60 + 120 * (truth > 0), 5))
+    rest = graphcut_cli.cut_out(pixels, instances=True, avoid=[(96, 45), (5, 5)])
+    assert graphcut_cli.score(rest.labels, truth * (truth != 2)).f1 == 1
+    assert rest.labels.max() == len(rest.confidence) == 3
+    chosen = graphcut_cli.cut_out(pixels, instances=True, point=[(192, 45), (48, 45)])
+    assert np.mean(chosen.labels == np.array([0, 2, 0, 0, 1])[truth]) > 0.99

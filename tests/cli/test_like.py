@@ -1,5 +1,6 @@
 """`--like`: one labelled image, and the rest cut from it."""
 
+import csv
 import json
 import os
 import pickle
@@ -13,6 +14,7 @@ import numpy as np
 import PIL.Image
 import PIL.ImageFilter
 import pytest
+from filming import film, scene
 from support import PHOTO, ROOT, disc, overlap, pixels_of, save, tree
 
 import graphcut_cli as gc
@@ -63,7 +65,10 @@ def test_labels_keep_their_numbers_and_each_has_a_confidence():
     (example, labels), (other, wanted) = tray(0, 24), tray(1, 24)
     found = gc.cut_out(other, like=[(example, numbers[labels])])
     assert all(overlap(found.labels == each, numbers[wanted] == each) > 0.93 for each in (3, 7))
-    assert len(found.confidence) == 2 and min(found.confidence) > 0.7
+    known = {part: each for part, each in enumerate(found.confidence, 1) if each is not None}
+    table = found.table()
+    assert list(known) == table["part"] == [3, 7] and min(known.values()) > 0.7
+    assert table["confidence"] == list(known.values())
 
 
 def test_each_example_may_show_another_label():
@@ -271,3 +276,79 @@ def test_a_click_removes_a_copy_and_the_label_keeps_its_number():
     three = np.hstack([picture] * 3)
     found = gc.cut_out(three, like=[(picture, inside * 5)], avoid=(192, 27)).labels
     assert overlap(found == 5, np.hstack([inside, inside, inside & False])) > 0.95
+
+
+def beads(seed=0):
+    """Red, green and yellow, of which the first two are labels 2 and 7."""
+    y, x = np.indices((80, 240))
+    places = sum(at * (np.hypot(y - 40, x - 80 * at + 40) < 22) for at in (1, 2, 3))
+    colors = np.array([(110, 110, 110), (210, 40, 40), (40, 200, 40), (220, 220, 30)])
+    noise = np.random.default_rng(seed).normal(0, 5, (80, 240, 3))
+    return np.uint8(colors[places] + noise), np.uint8([0, 2, 7, 0])[places], places
+
+
+def test_a_lone_objects_click_corrects_the_lowest_label():
+    picture, labels, places = beads()
+    found = gc.cut_out(beads(1)[0], like=[(picture, labels)], point=(200, 40)).labels
+    assert np.mean(found == np.array([0, 2, 7, 2])[places]) > 0.99
+
+
+def test_marked_objects_go_by_number_and_a_further_one_keeps_its_class(graphcut):
+    picture, labels, places = beads()
+    save("in/a.png", picture), save("labels.png", labels)
+    boxes = {"lemon": [[172, 12], [228, 68]], "cherry": [[12, 12], [68, 68]]}
+    shapes = [{"label": k, "points": v, "shape_type": "rectangle"} for k, v in boxes.items()]
+    Path("a.json").write_text(json.dumps({"imagePath": "a.png", "shapes": shapes}))
+    like = ("--like", "in/a.png", "labels.png", "--marks", "a.json")
+    outputs = ("-o", "out/", "--table", "all.json", "--coco", "coco.json", "--report", "run.csv")
+    record = graphcut("mincut", "in", *like, *outputs, "--json").json
+    assert np.mean(pixels_of("out/a.png") == np.array([0, 2, 7, 1])[places]) > 0.99
+    assert [each is None for each in record["confidence"]] == [False] * 2 + [True] * 4 + [False]
+    written = json.loads(Path("coco.json").read_text())
+    names = {each["id"]: each["name"] for each in written["categories"]}
+    assert [names[each["category_id"]] for each in written["annotations"]] == ["lemon", "2", "7"]
+
+
+def test_instances_keep_their_classes_in_tables_and_coco(graphcut):
+    write_trays(2)
+    save("labels.png", np.uint8([0, 3, 7])[tray(0, 20)[1]])
+    outputs = ("-o", "out/", "--table", "all.csv", "--coco", "coco.json")
+    assert graphcut("mincut", "in", *LIKE, "--instances", *outputs).status == 0
+    rows = list(csv.DictReader(Path("all.csv").read_text().splitlines()))
+    annotations = json.loads(Path("coco.json").read_text())["annotations"]
+    assert [each["category_id"] for each in annotations] == [int(row["class"]) for row in rows]
+    for row in rows:
+        seed = int(Path(row["input"]).stem)
+        kinds = tray(seed, 20)[1][pixels_of(f"out/{seed}.png") == int(row["part"])]
+        assert int(row["class"]) == [0, 3, 7][np.bincount(kinds).argmax()]
+    assert len(rows) == pytest.approx(40, abs=4)
+
+
+def test_a_frame_as_the_example_is_watched_for_changes(graphcut):
+    film("clip.mp4", 3)
+    save("mask.png", np.uint8(255) * (scene(0)[..., 0] > 100))
+    save("in/a.png", scene(30))
+    command = ("mincut", "in", "--like", "clip.mp4/1", "mask.png", "-o", "out/", "--resume")
+    assert "1 done" in graphcut(*command).err and "1 skipped" in graphcut(*command).err
+    film("clip.mp4", 4)
+    assert "1 done" in graphcut(*command).err
+
+
+def exposed(seed, exposure, count=25, brightness=1):
+    """As a camera with an offset records cells."""
+    inside = cells(seed, count)[1] > 0
+    photons = np.random.default_rng(seed).poisson(exposure * (1000 + 600 * brightness * inside))
+    return np.uint16(photons + 100), inside
+
+
+@pytest.mark.parametrize("exposure", [0.25, 0.8, 1.25, 4])
+def test_a_deep_image_may_have_another_exposure(exposure):
+    learned, (other, wanted) = gc.learn([exposed(0, 1)]), exposed(1, exposure)
+    assert overlap(gc.cut_out(other, like=learned).labels > 0, wanted) > 0.9
+    assert not gc.cut_out(exposed(2, exposure, count=0)[0], like=learned).labels.any()
+
+
+def test_dimmer_objects_at_the_same_exposure_are_another_label():
+    (bright, first), (dim, second) = exposed(0, 1, brightness=3), exposed(1, 1)
+    learned, (other, wanted) = gc.learn([(bright, first * 1), (dim, second * 2)]), exposed(2, 1)
+    assert overlap(gc.cut_out(other, like=learned).labels == 2, wanted) > 0.85

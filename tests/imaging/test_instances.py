@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from scipy import ndimage
@@ -11,6 +13,7 @@ from graphcut_cli.imaging.instances.lattice import Lattice, curvatures, sliding
 from graphcut_cli.imaging.instances.outlines import filled
 from graphcut_cli.imaging.instances.separating import separate_instances
 from graphcut_cli.imaging.objects.marks import Identity
+from graphcut_cli.imaging.objects.provenance import Provenance
 from graphcut_cli.imaging.segmentation import Objects
 from graphcut_cli.methods.ncut import NormalizedCut
 from graphcut_cli.methods.roads import SegmentRoad
@@ -193,3 +196,11 @@ def test_ncut_gives_each_object_of_a_field_a_segment(eigenvectors):
     road = SegmentRoad.of(NormalizedCut(eigenvectors=eigenvectors), {})
     labels = road.cut(road.read(photographed(truth))).labels
     assert labels.min() == 1 and instance_scores(labels - 1, truth).f1 == 1
+
+
+def test_a_marks_files_fields_stay_with_their_object():
+    labels = np.select([PAIRS.max() == PAIRS, PAIRS > 0], [2, 1]).astype(np.int32)
+    provenance = Provenance(objects=({"note": "many"}, {"note": "one"}))
+    found = replace(find_instances(read_image(FIELD)), labels=labels, provenance=provenance)
+    first, *between, last = separate_instances(found).provenance.objects
+    assert (first, last) == provenance.objects and between and not any(between)

@@ -1,6 +1,7 @@
 """Finding every object in a field, with no marks."""
 
 from dataclasses import dataclass, replace
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -60,17 +61,24 @@ def objects_of(attempt: Attempt, any_size: bool = True) -> Objects:
     labels, confidence = attempt.labels(kept), attempt.confidence[kept]
     for radius in missed_radii(attempt, kept) if any_size else []:
         confidence = np.append(confidence, add_objects(attempt, radius, labels, len(confidence)))
-    remains = count_labels(labels.ravel(), len(confidence) + 1)[1:] > 0
-    if not remains.all():
-        relabel(labels.reshape(-1), np.cumsum(np.append(0, remains), dtype=np.int32))
-    return Objects(
+    objects = Objects(
         image=attempt.image,
         labels=labels,
         value=float(attempt.energy),
-        details={"confidence": confidence[remains].astype(float).round(3).tolist()},
+        details={"confidence": confidence.astype(float).round(3).tolist()},
         node_count=labels.size,
         edge_count=edge_count(labels.shape),
     )
+    return without_gaps(objects)
+
+
+def without_gaps(objects: Objects) -> Objects:
+    """Close up the numbers of objects that have lost all their pixels. Changes the labels."""
+    labels, confidence = objects.labels, objects.details["confidence"]
+    remains = count_labels(labels.ravel(), len(confidence) + 1)[1:] > 0
+    if not remains.all():
+        relabel(labels.reshape(-1), np.cumsum(np.append(0, remains), dtype=np.int32))
+    return replace(objects, details={"confidence": list(compress(confidence, remains))})
 
 
 def _best_within(

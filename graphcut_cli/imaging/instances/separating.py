@@ -1,6 +1,7 @@
 """Parting what marks or an example found into its separate and touching objects."""
 
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import numpy as np
 
@@ -14,7 +15,8 @@ from graphcut_cli.imaging.instances.outlines import labels_within
 from graphcut_cli.imaging.instances.parting import Pieces
 from graphcut_cli.imaging.instances.relief import Relief
 from graphcut_cli.imaging.instances.signals import channels_of
-from graphcut_cli.imaging.objects.marks import Identity
+from graphcut_cli.imaging.objects.marks import Identity, Marks
+from graphcut_cli.imaging.objects.provenance import Provenance
 from graphcut_cli.imaging.segmentation import Objects
 
 
@@ -31,15 +33,21 @@ class Settings:
 SETTINGS = Settings()
 
 
+def one_for_each_click(marks: Marks) -> Marks:
+    """Where typed clicks are all the marks, each is on an object of its own."""
+    first = marks.sketch(1)
+    if marks.provenance.path or marks.painted is not None or first.box or not first.points:
+        return marks
+    return replace(marks, sketches=tuple(replace(first, points=(each,)) for each in first.points))
+
+
 def separate_instances(objects: Objects, diameter: float | None = None) -> Objects:
     """Give each object a label of its own, with the class and confidence of the one it was in."""
     image, channels = objects.image, channels_of(objects.image)
     labels = np.zeros_like(objects.labels)
     sources: list[int] = []
-    for number in range(1, int(objects.labels.max()) + 1):
+    for number in (np.flatnonzero(np.bincount(objects.labels.ravel())[1:]) + 1).tolist():
         mask = objects.labels == number
-        if not mask.any():
-            continue
         window = _around(mask)
         mask = np.ascontiguousarray(mask[window])
         signal = _signal([channel[window] for channel in channels], mask)
@@ -49,8 +57,9 @@ def separate_instances(objects: Objects, diameter: float | None = None) -> Objec
     details = dict(objects.details)
     if "confidence" in details:
         details["confidence"] = [details["confidence"][source] for source in sources]
+    identities, provenance = _origins(objects, sources)
     return replace(
-        objects, labels=labels, details=details, identities=_identities(objects, sources)
+        objects, labels=labels, details=details, identities=identities, provenance=provenance
     )
 
 
@@ -116,12 +125,12 @@ def _around(mask: Mask) -> tuple[slice, ...]:
     return tuple(slice(max(span[0] - margin, 0), span[-1] + 1 + margin) for span in spans)
 
 
-def _identities(objects: Objects, sources: list[int]) -> tuple[Identity, ...]:
-    """An id names one object, so only the first part of each keeps it."""
-    known = [source for source in sources if source < len(objects.identities)]
-    return tuple(
-        objects.identities[source]._replace(id=None)
-        if source == before
-        else objects.identities[source]
-        for before, source in zip([None, *known], known, strict=False)
-    )
+def _origins(objects: Objects, sources: list[int]) -> tuple[tuple[Identity, ...], Provenance]:
+    """An id and a marks file's other fields are one object's, so only its first part has them."""
+    known, fields = dict(enumerate(objects.identities)), dict(enumerate(objects.provenance.objects))
+    identities, kept = [], []
+    for before, source in pairwise([-1, *sources]):
+        identity = known.get(source, Identity())
+        identities.append(identity._replace(id=None) if source == before else identity)
+        kept.append({} if source == before else fields.get(source, {}))
+    return tuple(identities), replace(objects.provenance, objects=tuple(kept))

@@ -1,7 +1,7 @@
 """Each pixel's colour and texture at several scales, measured alike in every image."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -10,6 +10,8 @@ from graphcut_cli.feedback import InputError, counted
 from graphcut_cli.imaging.channels import as_three
 from graphcut_cli.imaging.filters import blur, neighbors, scattered, to_lab
 from graphcut_cli.imaging.image import Image
+from graphcut_cli.imaging.likeness.examples import Example
+from graphcut_cli.imaging.likeness.exposure import Exposure
 from graphcut_cli.imaging.resampling import resize
 
 
@@ -38,17 +40,41 @@ class Scale:
 
     low: Floats | None = None  # for each channel; None for 8-bit pictures, which become Lab
     span: Floats | None = None
+    exposure: Exposure | None = None  # at which those hold, if it may vary
 
     @classmethod
-    def of(cls, images: Sequence[Image]) -> "Scale":
+    def of(cls, examples: Sequence[Example], has_background: bool) -> "Scale":
+        """Exposures are matched by their backgrounds, unless the user has given a range."""
+        images = [each.image for each in examples]
         if any(map(_is_picture, images)):
             return cls()
         for image in images:
             _require_channels(image, images[0].channel_count)
-        values = np.concatenate([_some_values(image) for image in images])
+        exposure, drawn = None, [_some_values(image) for image in images]
+        if has_background and not images[0].window:
+            exposure = Exposure.of(max(examples, key=lambda each: np.sum(each.labels > 0)))
+            lines = map(exposure.line_to, images)
+            drawn = [
+                (each - offset) / gain for each, (gain, offset) in zip(drawn, lines, strict=True)
+            ]
+        values = np.concatenate(drawn)
         low, high = images[0].window or np.quantile(values, [SETTINGS.tail, 1 - SETTINGS.tail], 0)
         span = np.where(high > low, np.subtract(high, low), np.ptp(values, axis=0))
-        return cls(low + np.zeros_like(span), np.where(span > 0, span, 1))
+        return cls(low + np.zeros_like(span), np.where(span > 0, span, 1), exposure)
+
+    def suited_to(self, image: Image) -> "Scale":
+        """The scale that gives this image's objects the tones that the examples' have."""
+        if self.low is None or self.span is None:
+            if image.channel_count > 1 and not image.is_color:
+                _require_channels(image, 3)
+            return self
+        _require_channels(image, len(self.low))
+        if image.samples.dtype == np.uint8 and not 1 < (self.low + self.span).max() <= 255:
+            raise InputError("the image has 8 bits, and the examples have more. Save them alike.")
+        if self.exposure is None:
+            return self
+        gain, offset = self.exposure.line_to(image)
+        return replace(self, low=gain * self.low + offset, span=gain * self.span, exposure=None)
 
     @property
     def is_lab(self) -> bool:
@@ -79,13 +105,8 @@ class Scale:
     def channels(self, image: Image, plane: tuple[int, ...], shape: Shape) -> Floats:
         """The tones without their grain, and with channels first."""
         if self.low is None or self.span is None:
-            if image.channel_count > 1 and not image.is_color:
-                _require_channels(image, 3)
             return to_lab(resize(as_three(image.appearance[plane], None), shape)) / np.float32(100)
-        _require_channels(image, len(self.low))
         samples = image.samples[plane]
-        if samples.dtype == np.uint8 and not 1 < (self.low + self.span).max() <= 255:
-            raise InputError("the image has 8 bits, and the examples have more. Save them alike.")
         reach = 0 if image.window else SETTINGS.farthest
         tones = np.empty((len(self.low), *shape), np.float32)
         for channel, (low, span) in enumerate(zip(self.low, self.span, strict=True)):

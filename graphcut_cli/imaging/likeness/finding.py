@@ -1,7 +1,7 @@
 """Learning the examples once, and cutting what they show out of any image."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING
@@ -14,8 +14,9 @@ from graphcut_cli.imaging.likeness.cutting import field_cut, object_cut
 from graphcut_cli.imaging.likeness.examples import Example, Kind, kinds_of
 from graphcut_cli.imaging.likeness.patches import PatchLikeness, Sighting
 from graphcut_cli.imaging.likeness.pixels import PixelLikeness, Sizing
-from graphcut_cli.imaging.objects.marks import Identity
-from graphcut_cli.imaging.objects.settling import Cut
+from graphcut_cli.imaging.objects.correcting import with_corrections
+from graphcut_cli.imaging.objects.marks import Identity, Marks
+from graphcut_cli.imaging.objects.settling import Cut, settled
 from graphcut_cli.imaging.resampling import resize_labels, shape_with_area
 from graphcut_cli.imaging.segmentation import Objects
 
@@ -70,30 +71,40 @@ class Likeness:
 
 
 def cut_like(
-    image: Image, likeness: Likeness, sight: "Sight | None" = None, exact: bool = False
-) -> tuple[list[Cut], list[Identity]]:
-    """A cut for each label, in rising order. It is empty if the image does not show that label."""
-    cuts, patches = [], likeness.patches
-    sightings = patches.judge(sight.patches) if patches and sight else []
+    image: Image, likeness: Likeness, marks: Marks, exact: bool, sight: "Sight | None"
+) -> Objects:
+    """Parts have the examples' numbers. Object N of the marks corrects or adds part N."""
+    found = dict(zip(likeness.numbers, _cuts(image, likeness, sight, exact), strict=True))
+    # The marks of a lone object are for the lowest label, whatever its number.
+    marked = range(1, marks.object_count + 1) if marks.object_count > 1 else ()
+    numbers = sorted({*found, *marked})
+    cuts = [found.get(number, Cut.nothing(image.shape)) for number in numbers]
+    cuts = with_corrections(image, cuts, marks, exact, sight)
+    objects = settled(image, cuts)
+
+    confidences: list[float | None] = [None] * numbers[-1]
+    identities = [Identity()] * numbers[-1]
+    for number, cut, confidence in zip(numbers, cuts, objects.details["confidence"], strict=True):
+        if number in found:
+            confidences[number - 1], identities[number - 1] = confidence, Identity(category=number)
+        elif cut.mask.any():
+            confidences[number - 1] = confidence
+            identities[number - 1] = marks.sketch(number).identity
+    labels = np.array([0, *numbers], np.int32).take(objects.labels)
+    details = {"confidence": confidences}
+    return replace(objects, labels=labels, details=details, identities=tuple(identities))
+
+
+def _cuts(image: Image, likeness: Likeness, sight: "Sight | None", exact: bool) -> Iterator[Cut]:
+    """One for each label, in rising order. It is empty if the image does not show that label."""
+    likeness = replace(likeness, pixels=likeness.pixels.suited_to(image))
+    sightings = likeness.patches.judge(sight.patches) if likeness.patches and sight else []
     for index, odds in enumerate(likeness.pixels.odds(image)):
         kind = likeness.kinds[index]
         if sight and sightings and _suits_patches(kind):
-            cuts.append(_by_patches(image, sight, kind, sightings[index], odds, exact))
+            yield _by_patches(image, sight, kind, sightings[index], odds, exact)
         else:
-            cuts.append(_by_pixels(image, likeness, index, odds, exact))
-    return cuts, [Identity(category=number) for number in likeness.numbers]
-
-
-def renumbered(objects: Objects, numbers: Sequence[int]) -> Objects:
-    """Give parts 1, 2, ... the examples' own numbers. The confidences keep their order."""
-    if list(numbers) == list(range(1, len(numbers) + 1)):
-        return objects
-    further = len(objects.details["confidence"]) - len(numbers)  # objects that marks have added
-    numbers = [*numbers, *range(numbers[-1] + 1, numbers[-1] + 1 + further)]
-    known = dict(zip(numbers, objects.identities, strict=False))
-    identities = tuple(known.get(number, Identity()) for number in range(1, max(numbers) + 1))
-    labels = np.array([0, *numbers], np.int32).take(objects.labels)
-    return replace(objects, labels=labels, identities=identities)
+            yield _by_pixels(image, likeness, index, odds, exact)
 
 
 def _by_pixels(image: Image, likeness: Likeness, index: int, odds: Floats, exact: bool) -> Cut:

@@ -18,7 +18,7 @@ from graphcut_cli.imaging.objects.settling import Cut
 from graphcut_cli.imaging.resampling import resize
 from graphcut_cli.imaging.shapes import prior
 from graphcut_cli.imaging.shapes.fields import Field, around, spread
-from graphcut_cli.imaging.shapes.finding import find_shape
+from graphcut_cli.imaging.shapes.finding import Shape, find_shape
 from graphcut_cli.imaging.shapes.hints import Hints, Question
 from graphcut_cli.imaging.shapes.judging import Candidates
 from graphcut_cli.imaging.shapes.sight import Sight
@@ -84,8 +84,12 @@ def outlined(image: Image, sight: Sight, odds: Floats, exact: bool) -> Cut | Non
     if len(hints.pieces) > SETTINGS.most_pieces:
         return None
     shape = find_shape(sight, hints, _overlaps)
-    if shape.confidence < SETTINGS.least_overlap:
-        return None
+    is_outlined = shape.confidence >= SETTINGS.least_overlap
+    return shape_cut(image, sight, shape, exact) if is_outlined else None
+
+
+def shape_cut(image: Image, sight: Sight, shape: Shape, exact: bool) -> Cut:
+    """Cut the pixels on SAM's odds, only where the object can be."""
     values = shape.odds.values
     window = shape.odds.extent(values >= min(prior.SETTINGS.possible, values.max())) or sight.whole
     window = window.grown(prior.SETTINGS.context * window.longer_side + 2).within(sight.whole)

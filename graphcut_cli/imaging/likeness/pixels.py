@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
 
 import numpy as np
@@ -51,26 +51,31 @@ class PixelLikeness:
     def learn(
         cls, examples: Sequence[Example], kinds: Sequence[Kind], sizing: Sizing
     ) -> "PixelLikeness":
-        scale, rng = Scale.of([each.image for each in examples]), np.random.default_rng(0)
+        scale = Scale.of(examples, has_background=not any(kind.is_region for kind in kinds))
+        scaled = [(each, scale.suited_to(each.image)) for each in examples]
+        rng = np.random.default_rng(0)
         are_objects = all(kind.is_object for kind in kinds)
         views = SETTINGS.views if are_objects else SETTINGS.views + SETTINGS.field_views
         drawn = [
             each
-            for example, view in product(examples, views)
-            for each in _samples(example, scale, sizing, view, rng)
+            for pair, view in product(scaled, views)
+            for each in _samples(*pair, sizing, view, rng)
         ]
         if are_objects:
-            drawn += [each for one in examples for each in _on_backdrops(one, scale, sizing, rng)]
+            drawn += [each for pair in scaled for each in _on_backdrops(*pair, sizing, rng)]
         cues, labels = (np.concatenate(parts) for parts in zip(*drawn, strict=True))
         numbers = [kind.number for kind in kinds]
         classifier = Classifier.fit(cues, np.searchsorted([0, *numbers], labels), len(kinds) + 1)
         palettes = [
             np.concatenate(
-                [_palette(each.image, each.labels == number, scale, sizing) for each in examples]
+                [_palette(each.image, each.labels == number, own, sizing) for each, own in scaled]
             )
             for number in numbers
         ]
         return cls(scale, sizing, classifier, palettes)
+
+    def suited_to(self, image: Image) -> "PixelLikeness":
+        return replace(self, scale=self.scale.suited_to(image))
 
     def odds(self, image: Image) -> Floats:
         """Each label's log odds against its likeliest rival, for each pixel at the working size."""
