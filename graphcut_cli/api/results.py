@@ -140,8 +140,8 @@ class ImageCut(_Cut):
             self._inputs.append(provenance.path)  # the file that a folder of marks led to
 
     @property
-    def confidence(self) -> list[float]:
-        """For each object that `cut_out` found, the IoU to expect, from 0 to 1."""
+    def confidence(self) -> list[float | None]:
+        """For objects 1, 2, ..., the IoU to expect, or None for a number that `like` skips."""
         if "confidence" not in self.details:
             raise AttributeError("only the objects of cut_out have a confidence")
         return list(self.details["confidence"])

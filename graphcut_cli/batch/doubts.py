@@ -16,7 +16,8 @@ class Doubtful:
         self._worst: list[tuple[float, str]] = []
 
     def add(self, record: dict[str, Any]) -> None:
-        if (confidence := min(record.get("confidence") or [1])) < DOUBTFUL:
+        known = [each for each in record.get("confidence") or () if each is not None]
+        if (confidence := min(known, default=1)) < DOUBTFUL:
             self.count += 1
             self._worst = sorted([*self._worst, (confidence, record["input"])])[:NAMED]
 

@@ -87,7 +87,8 @@ def join(file: BinaryIO, suffix: str, collection: Collection) -> None:
     categories = list(header.get("categories", []))
     listed = {str(category["id"]) for category in categories}
     categories += [{"id": k, "name": v} for k, v in own_categories.items() if str(k) not in listed]
-    category_ids = _category_ids(classes, categories)
+    is_like = isinstance(collection.road, ObjectRoad) and collection.road.examples
+    category_ids = _category_ids(classes, categories, shift=0 if is_like else 1)
 
     def images() -> Iterator[tuple[Fields, Fields]]:
         ids = count(last_image + 1)
@@ -127,11 +128,13 @@ def _header(collection: Collection) -> Fields:
     return {"categories": [{"id": number + 1, "name": name} for number, name in classes]}
 
 
-def _category_ids(classes: dict[str, int | None], categories: list[Fields]) -> dict[str, Any]:
+def _category_ids(
+    classes: dict[str, int | None], categories: list[Fields], shift: int
+) -> dict[str, Any]:
     """Add the classes that `categories` lacks. COCO counts from 1, where YOLO does from 0."""
     ids = {category.get("name"): category["id"] for category in categories}
     new = {name: number for name, number in classes.items() if name not in ids}
-    wished = {name: number + 1 for name, number in new.items() if number is not None}
+    wished = {name: number + shift for name, number in new.items() if number is not None}
     if len({*wished.values(), *ids.values()}) < len(wished) + len(ids):
         wished = {}
     free = count(_greatest_id(categories, max(wished.values(), default=0)) + 1)

@@ -1,6 +1,7 @@
 """Runs on a real Dask cluster, on this machine only."""
 
 import os
+import runpy
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -9,7 +10,7 @@ import pytest
 from data_sets import coco, photos, voc, write
 from distributed import Client
 from filming import film
-from support import COMMAND, make_photos, tree
+from support import COMMAND, ROOT, make_photos, save, tree
 from threadpoolctl import threadpool_info
 
 from graphcut_cli.batch import remote
@@ -93,6 +94,21 @@ def test_marks_travel_with_their_jobs(graphcut, cluster):
             command = [*COMMAND, "mincut", "in", "--marks", marks, *outputs, *more]
             subprocess.run(command, check=True)
         assert tree("far") == tree("near") and len(tree("far")) == 2
+
+
+def test_examples_are_learned_on_the_workers(graphcut, cluster):
+    tray = runpy.run_path(ROOT / "examples/like/make_images.py")["tray"]
+    for seed in range(3):
+        save(f"set/in/{seed}.png", tray(seed, 20)[0])
+    save("set/labels.png", 3 * tray(0, 20)[1])
+    cluster.add_worker()
+    cluster.wait_for_workers(1)
+    os.chdir("set")
+    command = [*COMMAND, "mincut", "in", "--like", "in/0.png", "labels.png", "--instances"]
+    for out, more in [("near", []), ("far", ["--scheduler", cluster.address])]:
+        outputs = ["--coco", f"{out}/all.json", "--table", f"{out}/all.csv"]
+        subprocess.run([*command, *outputs, *more], check=True)
+    assert tree("far") == tree("near") and len(tree("far")) == 2
 
 
 @pytest.mark.parametrize("stop", ["kill", "terminate"])
