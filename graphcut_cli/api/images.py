@@ -181,21 +181,21 @@ def learn(
 def score(
     result: ImageSource,
     *truths: ImageSource,
-    kind: Literal["labels", "masks", "instances"] | None = None,
+    kind: Literal["labels", "masks", "instances", "opacity"] | None = None,
 ) -> Scores:
     """Compare a label map or a mask with one or more truths, as arrays or paths.
 
     A truth with objects on a background of 0 adds the attributes `f1`, `precision` and `recall`,
-    and the counts `matched`, `found` and `true`.
+    and the counts `matched`, `found` and `true`. Opacities get `sad` and `mse`.
 
     >>> score(np.array([[1, 1, 2, 2]]), np.array([[5, 5, 7, 7]]))
     RegionScores(covering=1.0, pri=1.0, vi=0.0)
     """
-    require_choice("kind", kind, (None, "labels", "masks", "instances"))
+    require_choice("kind", kind, (None, "labels", "masks", "instances", "opacity"))
     if not truths:
         raise UsageError("score needs a result and at least one truth.")
-    wanted = [labels for truth in truths for labels in read_label_maps(truth)]
-    return compare(read_label_maps(result)[0], wanted, kind)
+    wanted = [labels for truth in truths for labels in read_label_maps(truth, kind)]
+    return compare(read_label_maps(result, kind)[0], wanted, kind)
 
 
 @public

@@ -11,6 +11,7 @@ from graphcut_cli.batch.inputs import walk
 from graphcut_cli.core.scores import (
     InstanceScores,
     MaskScores,
+    OpacityScores,
     RegionScores,
     Scores,
     by_name,
@@ -72,9 +73,9 @@ def _score(path: str, truths: list[str], kind: str | None) -> tuple[Scores, int]
         return f"one truth of the same name is needed, and there are {len(truths)}."
     blamed = ""
     try:
-        labels = read_label_maps(path)[0]
+        labels = read_label_maps(path, kind)[0]
         blamed = f"its truth {truths[0]}: "
-        wanted = read_label_maps(truths[0])
+        wanted = read_label_maps(truths[0], kind)
         return compare(labels, wanted, kind), labels.size * len(wanted)
     except (InputError, OSError) as error:
         return blamed + (reason(error) if isinstance(error, OSError) else str(error))
@@ -85,6 +86,8 @@ def _common_kind(outcomes: list[tuple[Scores, int] | str]) -> str | None:
     kinds = {type(outcome[0]) for outcome in outcomes if not isinstance(outcome, str)}
     if kinds == {InstanceScores, MaskScores}:
         return "instances"  # a field with one object, or none, looks like a mask
+    if kinds == {OpacityScores, MaskScores}:
+        return "opacity"
     return "labels" if kinds == {InstanceScores, RegionScores} else None
 
 
@@ -95,6 +98,6 @@ def _mean(scored: list[tuple[Any, int]]) -> dict[str, float]:
         return pool_region_scores(scores, weights)._asdict()
     if kinds == {InstanceScores}:
         return by_name(pool_instance_scores(scores, weights))
-    if kinds == {MaskScores}:
-        return MaskScores(*np.mean(scores, axis=0).tolist())._asdict()
+    if kinds in ({MaskScores}, {OpacityScores}):
+        return kinds.pop()(*np.mean(scores, axis=0).tolist())._asdict()
     raise InputError("some truths are masks and some are label maps. Choose with --kind.")

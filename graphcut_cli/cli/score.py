@@ -14,8 +14,9 @@ from graphcut_cli.feedback import printable
 @click.argument("truth", type=click.Path(readable=False))
 @click.option(
     "--kind",
-    type=click.Choice(["labels", "masks", "instances"]),
-    help="Default: masks if both hold only 0 and one other value, or else labels.",
+    type=click.Choice(["labels", "masks", "instances", "opacity"]),
+    help="Default: masks if both hold only 0 and one other value, "
+    "opacity if either has soft edges, or else labels.",
 )
 @click.option(
     "--json",
@@ -49,17 +50,19 @@ def score(
     Label maps get covering and PRI (higher is better) and VI (lower is better); their truth may
     be a BSDS500 .mat file. Instances also get F1, precision and recall at IoU 0.5, with the counts
     of objects. Masks get IoU and error, the share of wrong pixels; grey (128) in the truth is not
-    scored, nor is 255 among class numbers. Folders are matched by name, and end with the mean.
+    scored, nor is 255 among class numbers. Opacities get the summed absolute and the mean squared
+    difference. Folders are matched by name, and end with the mean.
     """
     import json
     import os
 
     from graphcut_cli.batch.scoring import score_paths
-    from graphcut_cli.core.scores import COUNTS, SHARES, MaskScores, RegionScores
+    from graphcut_cli.core.scores import COUNTS, SHARES, MaskScores, OpacityScores, RegionScores
 
     mute_image_libraries()
     # Scripts count on the columns, so the truth's content does not add any.
-    names = (*RegionScores._fields, *MaskScores._fields, *(SHARES + COUNTS) * (kind == "instances"))
+    names: tuple[str, ...] = RegionScores._fields + MaskScores._fields + OpacityScores._fields
+    names += (SHARES + COUNTS) * (kind == "instances")
     failed, is_folder = False, os.path.isdir(result)
     for record in score_paths(result, truth, kind, jobs):
         if "command" not in record:
@@ -79,6 +82,8 @@ def score(
 def _columns(record: dict[str, Any], names: tuple[str, ...]) -> list[str]:
     values = {name: record[name] for name in names if name in record}
     return [
-        f"{name} {value:.4f}" if isinstance(value, float) else f"{name} {value}"
+        f"{name} {value:.{6 if name == 'mse' else 4}f}"
+        if isinstance(value, float)
+        else f"{name} {value}"
         for name, value in values.items()
     ]

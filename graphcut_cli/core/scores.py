@@ -12,6 +12,7 @@ from graphcut_cli.feedback import InputError
 NOT_SCORED = 128  # in a mask of 0 and 255
 VOID = 255  # in a map of classes, as Pascal VOC and Cityscapes have it
 MAX_CLASS = 40  # with higher labels beside it, 255 is one more shade of grey
+LEAST_SHADES = 32  # of an opacity that is not declared as one
 SHARES, COUNTS = ("f1", "precision", "recall"), ("matched", "found", "true")
 
 
@@ -24,6 +25,11 @@ class RegionScores(NamedTuple):
 class MaskScores(NamedTuple):
     iou: float
     error: float
+
+
+class OpacityScores(NamedTuple):
+    sad: float  # the summed absolute difference, in pixels
+    mse: float  # the mean squared one
 
 
 class InstanceScores(RegionScores):
@@ -47,7 +53,7 @@ class InstanceScores(RegionScores):
         return f"InstanceScores({fields})"
 
 
-Scores = RegionScores | MaskScores | InstanceScores
+Scores = RegionScores | MaskScores | InstanceScores | OpacityScores
 
 
 class _Overlaps(NamedTuple):
@@ -71,19 +77,23 @@ def by_name(scores: Scores) -> dict[str, float]:
 
 
 def compare(result: Array, truths: Sequence[Array], kind: str | None) -> Scores:
-    """Score as `masks`, `instances` or `labels`.
+    """Score as `masks`, `opacity`, `instances` or `labels`.
 
-    By default as masks if both have two tones, or else as instances if the truth has a background.
+    By default as the first of these that both could be. Instances have a background of 0.
     """
     for truth in truths:
         if truth.shape != result.shape:
             sizes = [" x ".join(map(str, array.shape[::-1])) for array in (truth, result)]
             raise InputError(f"the truth is {sizes[0]} pixels, and the result is {sizes[1]}.")
-    if kind in ("masks", "instances") and len(truths) > 1:
-        what = "a mask is" if kind == "masks" else "instances are"
+    if kind not in (None, "labels") and len(truths) > 1:
+        what = {"masks": "a mask is", "opacity": "an opacity is"}.get(kind or "", "instances are")
         raise InputError(f"{what} scored against one truth, and there are {len(truths)}.")
     if kind == "masks" or (kind is None and len(truths) == 1 and _is_mask(truths[0], result)):
         return mask_scores(result > 0, truths[0])
+    if kind == "opacity" or (
+        kind is None and len(truths) == 1 and _are_opacities(truths[0], result)
+    ):
+        return opacity_scores(result, truths[0])
     if kind == "instances" or (kind is None and len(truths) == 1 and not truths[0].all()):
         return instance_scores(result, truths[0])
     return region_scores(result, truths)
@@ -95,6 +105,39 @@ def _is_mask(truth: Array, result: Array) -> bool:
     truth = _without_void(truth, truth)
     top = truth.max()
     return bool(((truth == 0) | (truth == top) | (truth == NOT_SCORED)).all())
+
+
+def _are_opacities(*pair: Array) -> bool:
+    is_soft = [_is_soft(each) for each in pair]
+    return any(is_soft) and all(
+        soft or _is_mask(each, each) for each, soft in zip(pair, is_soft, strict=True)
+    )
+
+
+def _is_soft(values: Array) -> bool:
+    """Its shades change from pixel to pixel, where labels fill whole regions."""
+    flat = values.ravel()
+    if flat.min() < 0 or flat.max() > (1 if flat.dtype.kind == "f" else 65535):
+        return False
+    between = np.flatnonzero((flat[1:] > 0) & (flat[1:] < _opaque(flat)))
+    if flat.dtype.kind == "f":
+        return bool(between.size)
+    has_shades = flat.max() == _opaque(flat) and len(np.unique(flat[between + 1])) >= LEAST_SHADES
+    return bool(has_shades and np.mean(flat[between] != flat[between + 1]) > 0.5)
+
+
+def _opaque(values: Array) -> int:
+    top = values.max()
+    if not (values.min() >= 0 and top <= 65535):
+        raise InputError("an opacity is one channel, from 0 to 1, 255 or 65535.")
+    return 1 if top <= 1 else 255 if top <= 255 else 65535
+
+
+def opacity_scores(result: Array, truth: Array) -> OpacityScores:
+    errors = result / _opaque(result) - truth / _opaque(truth)
+    return OpacityScores(
+        float(np.abs(errors).sum(dtype=float)), float(np.mean(errors**2, dtype=float))
+    )
 
 
 def _without_void(values: Array, truth: Array) -> Array:

@@ -5,7 +5,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 from scipy.optimize import linear_sum_assignment
+from support import save
 
+import graphcut_cli as gc
 from graphcut_cli.core.scores import compare, instance_scores, mask_scores, region_scores
 
 
@@ -81,3 +83,22 @@ def test_the_scores_of_instances_unpack_as_those_of_regions():
     scores = pickle.loads(pickle.dumps(instance_scores(found, truth)))
     assert tuple(scores) == pytest.approx(region_scores(found, [truth]))
     assert (scores.matched, scores.found, scores.true) == (1, 2, 1)
+
+
+def test_opacities_are_compared_on_any_scale(graphcut):
+    rows, columns = np.mgrid[:60, :80]
+    truth = (25 - np.hypot(rows - 30, columns - 40)).clip(0, 4) / 4
+    levels = np.rint(255 * truth).astype(np.uint8)
+    errors = (truth > 0.5) - levels / 255
+    wanted = pytest.approx((np.abs(errors).sum(), np.mean(errors**2)))
+    for form in (levels, levels / 255, levels * np.uint16(257)):
+        assert gc.score(truth > 0.5, form) == wanted
+    save("truth.png", levels)
+    save("cutout.png", np.dstack([levels] * 3 + [(truth > 0.5) * np.uint8(255)]))
+    record = graphcut("score", "cutout.png", "truth.png", "--kind", "opacity", "--json").json
+    assert (record["sad"], record["mse"]) == wanted
+
+
+def test_a_map_of_255_labels_is_no_opacity():
+    labels = np.arange(256, dtype=np.uint8).reshape(16, 16).repeat(5, 0).repeat(5, 1)
+    assert gc.score(labels, labels).f1 == 1

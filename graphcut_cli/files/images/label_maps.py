@@ -11,8 +11,11 @@ from graphcut_cli.files.images.reader import AS_SAVED, ImageSource, read_raster
 from graphcut_cli.files.kinds import split_suffix
 
 
-def read_label_maps(source: ImageSource) -> list[Array]:
-    """One map or volume, or one map per person from a BSDS500 `.mat` file."""
+def read_label_maps(source: ImageSource, kind: str | None = None) -> list[Array]:
+    """One map or volume, or one map per person from a BSDS500 `.mat` file.
+
+    For the `kind` "opacity", a cut-out stands for its alpha.
+    """
     if isinstance(source, str | os.PathLike):
         suffix = split_suffix(os.fspath(source))[1]
         if suffix == ".mat":
@@ -22,6 +25,8 @@ def read_label_maps(source: ImageSource) -> list[Array]:
     elif isinstance(source, np.ndarray | list | tuple):
         return [_checked(source)]
     values, alpha = read_raster(source, AS_SAVED, stack=True).values_and_alpha()
+    if alpha is not None and kind == "opacity" and alpha.min() < alpha.max():
+        return [alpha]
     if alpha is not None:
         values = values * (alpha[..., None] > 0)
     if (values == values[..., :1]).all():
