@@ -103,7 +103,7 @@ def test_one_table_holds_inputs_of_any_channels_and_units(graphcut):
     stated = {"unit": "um", "axes": "CYX"}
     tifffile.imwrite("in/b.tif", deep, imagej=True, resolution=(2, 4), metadata=stated)
     keys = (1, 1, 0, 1, 3076, 0, 1, 9001)
-    tags = [(33550, "d", 3, (10, 10, 0)), (34735, "H", 8, keys)]
+    tags = [(33550, "d", 3, (10, 10, 0)), (33922, "d", 6, (0,) * 6), (34735, "H", 8, keys)]
     tifffile.imwrite("in/c.tif", grey, extratags=tags)
     Path("in/d.png").write_text("no")
     assert graphcut("mincut", "in", *BOX, "--table", "t.csv", "--mask", "masks").status == 1

@@ -9,12 +9,14 @@ from graphcut_cli.imaging.image import Metadata
 
 _SCALE, _TIE_POINTS, _TRANSFORMATION, _KEYS = 33550, 33922, 34264, 34735
 _MODEL_TYPE, _RASTER_TYPE, _GEOGRAPHIC, _PROJECTED = 1024, 1025, 2048, 3072
+_LINEAR_UNIT, _UNITS = 3076, {9001: "m", 9002: "ft", 9003: "ftUS"}
 _IS_GEOGRAPHIC, _PIXEL_IS_POINT, _USER_DEFINED = 2, 2, 32767
 
 
 class Placement(NamedTuple):
     matrix: Floats  # 2 x 3, from a pixel corner's x, y and 1 to the map's x and y
     epsg: int | None
+    unit: str | None  # of length, which only a projected map has
 
 
 def placement_of(metadata: Metadata) -> Placement | None:
@@ -32,4 +34,5 @@ def placement_of(metadata: Metadata) -> Placement | None:
     if keys.get(_RASTER_TYPE) == _PIXEL_IS_POINT:  # the tags then place the pixels' centres
         matrix[:, 2] -= matrix[:, :2].sum(axis=1) / 2
     code = keys.get(_GEOGRAPHIC if keys.get(_MODEL_TYPE) == _IS_GEOGRAPHIC else _PROJECTED, 0)
-    return Placement(matrix, int(code) if 0 < code < _USER_DEFINED else None)
+    epsg = int(code) if 0 < code < _USER_DEFINED else None
+    return Placement(matrix, epsg, _UNITS.get(keys.get(_LINEAR_UNIT, 0)))

@@ -4,6 +4,7 @@ import math
 from typing import NamedTuple
 
 from graphcut_cli.feedback import note
+from graphcut_cli.files.images.georeference import placement_of
 from graphcut_cli.imaging.image import Image, Metadata
 
 # One spelling for each, which a spreadsheet reads in any encoding.
@@ -12,8 +13,6 @@ _SPELLINGS = {
     **dict.fromkeys(["", "pixels"], "pixel"),
     "inch": "in",
 }
-_PIXEL_SCALE, _TRANSFORMATION, _GEO_KEYS, _LINEAR_UNIT_KEY = 33550, 34264, 34735, 3076
-_MAP_UNITS = {9001: "m", 9002: "ft", 9003: "ftUS"}
 
 
 class PixelSize(NamedTuple):
@@ -42,12 +41,8 @@ def _in_microscope(image: Image) -> PixelSize | None:
 
 
 def _on_map(metadata: Metadata) -> PixelSize | None:
-    """Only a projected map has a unit of length; a degree's varies."""
-    tags = {code: value for code, _, _, value in metadata.georeference}
-    keys = tags.get(_GEO_KEYS, ())  # four numbers each: the key first, and its value last
-    unit = _MAP_UNITS.get(dict(zip(keys[::4], keys[3::4], strict=False)).get(_LINEAR_UNIT_KEY, 0))
-    if unit and len(scale := tags.get(_PIXEL_SCALE, ())) >= 2:
-        return PixelSize((abs(scale[1]), abs(scale[0])), unit)
-    if unit and len(matrix := tags.get(_TRANSFORMATION, ())) == 16:
-        return PixelSize((math.hypot(matrix[1], matrix[5]), math.hypot(matrix[0], matrix[4])), unit)
-    return None
+    placement = placement_of(metadata)
+    if placement is None or placement.unit is None:
+        return None
+    across, down = (math.hypot(*step) for step in placement.matrix.T[:2])
+    return PixelSize((down, across), placement.unit)
