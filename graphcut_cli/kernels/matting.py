@@ -23,44 +23,85 @@ def laplacian(
     """
     result = np.zeros((count, 25), np.float32)
     weights: cython.float[:, ::1] = result
-    own = cython.declare(cython.double[27])  # the window's colours, made white
+    window = cython.declare(cython.double[36])
     with cython.nogil:
         for at in range(centers.shape[0]):
             corner = centers[at] - width - 1
-            # Gram-Schmidt, with the ridge as three further coordinates, inverts the covariance.
-            extra = cython.declare(cython.double[9])
             for channel in range(3):
-                mean: cython.double = 0
                 for cell in range(9):
-                    own[9 * channel + cell] = color[corner + cell // 3 * width + cell % 3, channel]
-                    mean += own[9 * channel + cell]
-                for cell in range(9):
-                    own[9 * channel + cell] -= mean / 9
-                for other in range(3):
-                    extra[3 * channel + other] = ridge * (other == channel)
-                for earlier in range(channel + 1):
-                    product: cython.double = 0
-                    for cell in range(9):
-                        product += own[9 * channel + cell] * own[9 * earlier + cell]
-                    for other in range(3):
-                        product += extra[3 * channel + other] * extra[3 * earlier + other]
-                    if earlier == channel:
-                        product = 1 - product**-0.5  # leaves a length of 1
-                    for cell in range(9):
-                        own[9 * channel + cell] -= product * own[9 * earlier + cell]
-                    for other in range(3):
-                        extra[3 * channel + other] -= product * extra[3 * earlier + other]
+                    window[12 * channel + cell] = color[_in_window(corner, cell, width), channel]
+            _whiten(window, ridge)
             for cell in range(9):
-                row = place[corner + cell // 3 * width + cell % 3]
+                row = place[_in_window(corner, cell, width)]
                 if row < 0:
                     continue
-                first = 12 - cell // 3 * 5 - cell % 3
+                first = 12 - _in_window(0, cell, 5)
                 weights[row, 12] += 1
                 for other in range(9):
-                    affinity: cython.double = 1.0 / 9 + own[cell] * own[other]
-                    affinity += own[9 + cell] * own[9 + other] + own[18 + cell] * own[18 + other]
-                    weights[row, first + other // 3 * 5 + other % 3] -= affinity
+                    weights[row, _in_window(first, other, 5)] -= _affinity(window, cell, other)
     return result
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+def _in_window(
+    corner: cython.Py_ssize_t, cell: cython.Py_ssize_t, width: cython.Py_ssize_t
+) -> cython.Py_ssize_t:
+    return corner + cell // 3 * width + cell % 3
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+def _whiten(window: cython.p_double, ridge: cython.double) -> cython.void:
+    """Make the channels orthonormal by Gram-Schmidt, which inverts their covariance.
+
+    Each has 12 coordinates: its nine pixels, and three that are set to the ridge here.
+    """
+    for channel in range(3):
+        own: cython.p_double = window + 12 * channel
+        total: cython.double = 0
+        for cell in range(9):
+            total += own[cell]
+        for cell in range(9):
+            own[cell] -= total / 9
+        for other in range(3):
+            own[9 + other] = ridge * (other == channel)
+        for other in range(channel):
+            earlier: cython.p_double = window + 12 * other
+            _subtract(own, earlier, _product(own, earlier))
+        _subtract(own, own, 1 - _product(own, own) ** -0.5)  # leaves a length of 1
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+def _product(one: cython.p_double, other: cython.p_double) -> cython.double:
+    total: cython.double = 0
+    for at in range(12):
+        total += one[at] * other[at]
+    return total
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+def _subtract(own: cython.p_double, other: cython.p_double, factor: cython.double) -> cython.void:
+    for at in range(12):
+        own[at] -= factor * other[at]
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+def _affinity(
+    window: cython.p_double, cell: cython.Py_ssize_t, other: cython.Py_ssize_t
+) -> cython.double:
+    total: cython.double = 1.0 / 9
+    for channel in range(3):
+        total += window[12 * channel + cell] * window[12 * channel + other]
+    return total
 
 
 def times(
@@ -199,20 +240,52 @@ def enlarge(
                         back[channel] += weight * sides[at, 0, channel]
                         front[channel] += weight * sides[at, 1, channel]
                         detail[channel] -= weight * small[at_row, at_column, channel]
-                along: cython.float = 0
-                contrast: cython.float = noise * noise
+                level = _level(share, detail, back, front, noise)
                 for channel in range(3):
-                    along += detail[channel] * (front[channel] - back[channel])
-                    contrast += (front[channel] - back[channel]) * (front[channel] - back[channel])
-                # Where the small matte is pure, detail is one side's own texture.
-                share += min(16 * share * (1 - share), 1) * along / contrast
-                level: cython.int = cython.cast(cython.int, min(max(share, 0), 1) * 255 + 0.5)
-                share = level / 255.0
-                blame: cython.float = share / (share * share + (1 - share) * (1 - share))
-                for channel in range(3):
-                    mixed: cython.float = share * front[channel] + (1 - share) * back[channel]
-                    shade = front[channel] + blame * (picture[row, column, channel] - mixed)
-                    cutout[row, column, channel] = (
-                        cython.cast(cython.uchar, min(max(shade, 0), 255) + 0.5) if level else 0
+                    shade = _shade(
+                        picture[row, column, channel], back[channel], front[channel], level
                     )
+                    cutout[row, column, channel] = shade
                 cutout[row, column, 3] = level
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+def _level(
+    share: cython.float,
+    detail: cython.p_float,
+    back: cython.p_float,
+    front: cython.p_float,
+    noise: cython.float,
+) -> cython.uchar:
+    """The opacity in 8 bits, once the detail has moved the small matte's share."""
+    along: cython.float = 0
+    contrast: cython.float = noise * noise
+    for channel in range(3):
+        gap: cython.float = front[channel] - back[channel]
+        along += detail[channel] * gap
+        contrast += gap * gap
+    # Where the small matte is pure, detail is one side's own texture.
+    share += min(16 * share * (1 - share), 1) * along / contrast
+    return _byte(255 * share)
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+def _shade(
+    seen: cython.float, back: cython.float, front: cython.float, level: cython.uchar
+) -> cython.uchar:
+    """The object's colour in one channel, with its part of what the mix does not explain."""
+    share: cython.float = level / 255.0
+    blame: cython.float = share / (share * share + (1 - share) * (1 - share))
+    mixed: cython.float = share * front + (1 - share) * back
+    return _byte(front + blame * (seen - mixed)) if level else 0
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+def _byte(value: cython.float) -> cython.uchar:
+    return cython.cast(cython.uchar, min(max(value, 0), 255) + 0.5)

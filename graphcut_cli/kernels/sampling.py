@@ -66,61 +66,93 @@ def mixes(
     in turn. The result's rows are the opacity, its spread, the least misfit, the sides' contrast,
     and for each side: its distance, its nearest colour's distance, and its colour.
     """
-    height, width = pixels.shape[0], pixels.shape[1]
     result = np.empty((14, rows.shape[0]), np.float32)
     out: cython.float[:, ::1] = result
     color = cython.declare(cython.float[48])  # each sample's, less the pixel's own
     weight = cython.declare(cython.float[16])  # each sample's, over all its pairs
     totals = cython.declare(cython.float[32])
-    gap: cython.float
-    y: cython.Py_ssize_t
-    x: cython.Py_ssize_t
-    least: cython.float
     with cython.nogil:
         for at in range(rows.shape[0]):
             row, column = rows[at], columns[at]
-            pattern = row % 4 * 4 + column % 4
             for side in range(2):
-                down: cython.float = nearest_of[side, row, column, 0] - row
-                across: cython.float = nearest_of[side, row, column, 1] - column
-                distance = sqrtf(down * down + across * across)
-                least = 1e9
-                for sample in range(8):
-                    reach: cython.float = 1.5 * distance + 8
-                    y = cython.cast(cython.Py_ssize_t, row + reach * offsets[pattern, sample, 0])
-                    x = cython.cast(cython.Py_ssize_t, column + reach * offsets[pattern, sample, 1])
-                    y, x = min(max(y, 0), height - 1), min(max(x, 0), width - 1)
-                    y, x = nearest_of[side, y, x, 0], nearest_of[side, y, x, 1]
-                    squares: cython.float = 0
-                    for channel in range(3):
-                        gap = pixels[y, x, channel] - pixels[row, column, channel]
-                        color[24 * side + 8 * channel + sample] = gap
-                        squares += gap * gap
-                    least = min(least, squares)
-                    weight[8 * side + sample] = 0
-                out[4 + 5 * side, at], out[5 + 5 * side, at] = distance, sqrtf(least)
+                own: cython.p_float = cython.address(color[24 * side])
+                out[4 + 5 * side, at] = _sample(pixels, nearest_of, offsets, side, row, column, own)
+                out[5 + 5 * side, at] = _least_length(own)
             _try_pairs(color, weight, totals)
-            total: cython.float = 0
-            mean: cython.float = 0
-            square: cython.float = 0
-            contrast: cython.float = 0
-            least = 1e9
-            for sample in range(8):
-                total += weight[sample]
-                mean += totals[sample]
-                square += totals[8 + sample]
-                contrast += totals[16 + sample]
-                least = min(least, totals[24 + sample])
-            mean /= total
-            out[0, at], out[1, at] = mean, sqrtf(max(square / total - mean * mean, 0))
-            out[2, at], out[3, at] = sqrtf(least), sqrtf(contrast / total)
+            total = _sum(weight)
+            mean = _sum(totals) / total
+            square = _sum(cython.address(totals[8])) / total
+            out[0, at], out[1, at] = mean, sqrtf(max(square - mean * mean, 0))
+            out[2, at] = sqrtf(_least(cython.address(totals[24])))
+            out[3, at] = sqrtf(_sum(cython.address(totals[16])) / total)
             for side in range(2):
                 for channel in range(3):
-                    gap = 0
+                    gap: cython.float = 0
                     for sample in range(8):
                         gap += weight[8 * side + sample] * color[24 * side + 8 * channel + sample]
                     out[6 + 5 * side + channel, at] = pixels[row, column, channel] + gap / total
     return result
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+def _sample(
+    pixels: cython.const_uchar[:, :, ::1],
+    nearest_of: cython.const_int[:, :, :, ::1],
+    offsets: cython.const_float[:, :, ::1],
+    side: cython.Py_ssize_t,
+    row: cython.Py_ssize_t,
+    column: cython.Py_ssize_t,
+    color: cython.p_float,
+) -> cython.float:
+    """Fill in eight colours of this side, less the pixel's own, and return the side's distance."""
+    down: cython.float = nearest_of[side, row, column, 0] - row
+    across: cython.float = nearest_of[side, row, column, 1] - column
+    distance = sqrtf(down * down + across * across)
+    reach: cython.float = 1.5 * distance + 8
+    pattern = row % 4 * 4 + column % 4
+    y: cython.Py_ssize_t
+    x: cython.Py_ssize_t
+    for sample in range(8):
+        y = cython.cast(cython.Py_ssize_t, row + reach * offsets[pattern, sample, 0])
+        x = cython.cast(cython.Py_ssize_t, column + reach * offsets[pattern, sample, 1])
+        y, x = min(max(y, 0), pixels.shape[0] - 1), min(max(x, 0), pixels.shape[1] - 1)
+        y, x = nearest_of[side, y, x, 0], nearest_of[side, y, x, 1]
+        for channel in range(3):
+            color[8 * channel + sample] = pixels[y, x, channel] - pixels[row, column, channel]
+    return distance
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+def _least_length(color: cython.p_float) -> cython.float:
+    squares = cython.declare(cython.float[8])
+    for sample in range(8):
+        red, green, blue = color[sample], color[8 + sample], color[16 + sample]
+        squares[sample] = red * red + green * green + blue * blue
+    return sqrtf(_least(squares))
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+def _least(eight: cython.p_float) -> cython.float:
+    least = eight[0]
+    for at in range(1, 8):
+        least = min(least, eight[at])
+    return least
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+def _sum(eight: cython.p_float) -> cython.float:
+    total: cython.float = 0
+    for at in range(8):
+        total += eight[at]
+    return total
 
 
 @cython.cfunc
@@ -136,6 +168,7 @@ def _try_pairs(
     noise: cython.float = 12  # in squared levels, below which all pairs fit alike
     for back in range(8):
         totals[back] = totals[8 + back] = totals[16 + back] = 0
+        weight[back] = 0
         totals[24 + back] = 1e9
     for front in range(8):
         for back in range(8):
@@ -158,5 +191,4 @@ def _try_pairs(
             totals[8 + back] += fit * opacity * opacity
             totals[16 + back] += fit * contrast
             totals[24 + back] = min(totals[24 + back], misfit)
-        for back in range(8):
-            weight[8 + front] += fits[back]
+        weight[8 + front] = _sum(fits)
