@@ -1,6 +1,7 @@
-"""Photos with true opacity: the matting photos' objects on other backgrounds."""
+"""Pictures with true opacity: objects on other backgrounds, studio shots and flat art."""
 
 import io
+import string
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -8,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 import PIL.Image
 import PIL.ImageDraw
+import PIL.ImageFont
 from scipy import ndimage
 
 from graphcut_cli.core.arrays import Bytes, Floats, Mask
@@ -41,19 +43,68 @@ def composite(
         shift = layers[..., :3].sum(axis=(0, 1)) / opacity.sum() - background.mean(axis=(0, 1))
         background = background + rng.uniform(0.6, 1) * shift
     mixed = layers[..., :3] + (1 - opacity[..., None]) * background
-    mixed += rng.normal(0, rng.uniform(0.002, 0.012), mixed.shape)
-    picture = PIL.Image.fromarray(np.rint(255 * mixed.clip(0, 1)).astype(np.uint8))
-    if rng.random() < 0.5:
-        picture.save(file := io.BytesIO(), "JPEG", quality=int(rng.integers(80, 97)))
-        picture = PIL.Image.open(file)
-    return Matte(np.asarray(picture), opacity)
+    return Matte(_photographed(mixed, rng), opacity)
 
 
-def trimap_for(opacity: Floats, rng: np.random.Generator) -> tuple[Mask, Mask]:
+def product(rng: np.random.Generator) -> Matte:
+    """A smooth solid thing with its shadow on a plain backdrop, often of nearly its own colour."""
+    shape = (400, 480)
+    canvas = PIL.Image.new("L", (3 * shape[1], 3 * shape[0]))
+    for _ in range(rng.integers(1, 4)):
+        corners = [*rng.uniform(200, 520, 2), rng.uniform(800, 1240), rng.uniform(700, 980)]
+        PIL.ImageDraw.Draw(canvas).rounded_rectangle(corners, rng.uniform(5, 300), 255)
+    outline = np.asarray(canvas.rotate(rng.normal(0, 15)).reduce(3), np.float32) / 255
+    opacity = ndimage.gaussian_filter(outline, rng.uniform(0.3, 1))
+    tone = rng.choice([0.98, 0.95, 0.9, 0.5, 0.08]) + rng.normal(0, 0.005, 3)
+    color = tone + rng.normal(-0.05, 0.02) + rng.normal(0, rng.choice([0.005, 0.02, 0.3]), 3)
+    light = ndimage.gaussian_filter(rng.normal(size=shape), rng.uniform(15, 60))
+    front = color.clip(0.02, 1) * (1 + rng.uniform(0.01, 0.07) * light / light.std())[..., None]
+    cast = ndimage.shift(outline, (rng.uniform(5, 30), rng.normal(0, 15)), order=0)
+    shadow = rng.uniform(0, 0.45) * ndimage.gaussian_filter(cast, rng.uniform(5, 20))
+    back = tone * (1 - shadow[..., None])
+    return Matte(_photographed(back + opacity[..., None] * (front - back), rng), opacity)
+
+
+def lettering(rng: np.random.Generator) -> Matte:
+    """Flat inks on paper, as a scanner or a JPEG leaves them."""
+    canvas = PIL.Image.new("RGBA", (1440, 960))
+    paper = rng.choice([1, 0.93, 0.1]) + rng.normal(0, 0.02, 3)
+    for top in (100, 350, 600):
+        ink = np.abs(paper.round() - rng.permutation([0.9, *rng.uniform(0.1, 1, 2)]))
+        PIL.ImageDraw.Draw(canvas).text(
+            (120, top),
+            "".join(rng.choice(list(string.ascii_letters + "&@"), 6)),
+            tuple((255 * ink).astype(int)),
+            PIL.ImageFont.load_default(rng.uniform(130, 260)),
+            stroke_width=int(rng.integers(12)),
+        )
+    layers = np.asarray(canvas.convert("RGBa").reduce(3), np.float32) / 255
+    layers = ndimage.gaussian_filter(layers, rng.choice([0, 0, 0.5, 0.9]), axes=(0, 1))
+    mixed = layers[..., :3] + (1 - layers[..., 3:]) * paper
+    return Matte(_photographed(mixed, rng, least_quality=60), layers[..., 3])
+
+
+def faded(matte: Matte, rng: np.random.Generator) -> Matte:
+    """Without colour, any shade between the two sides' looks like a mix of them."""
+    grey = matte.pixels.mean(axis=-1, keepdims=True)
+    pixels = grey + rng.choice([0, 0, 0.1]) * (matte.pixels - grey)
+    return matte._replace(pixels=np.rint(pixels).astype(np.uint8))
+
+
+def trimap_for(opacity: Floats, rng: np.random.Generator, widest: float = 22) -> tuple[Mask, Mask]:
     """The sure background and the sure object, as far from the edge as people might keep."""
     sides = opacity < 0.02, opacity > 0.98
     depths = [ndimage.distance_transform_edt(side) for side in sides]
-    return tuple(depth > min(rng.uniform(2, 22), depth.max() / 2) for depth in depths)
+    return tuple(depth > min(rng.uniform(2, widest), depth.max() / 2) for depth in depths)
+
+
+def _photographed(scene: Floats, rng: np.random.Generator, least_quality: int = 80) -> Bytes:
+    noisy = scene + rng.normal(0, rng.uniform(0.002, 0.012), scene.shape)
+    picture = PIL.Image.fromarray(np.rint(255 * noisy.clip(0, 1)).astype(np.uint8))
+    if rng.random() < 0.5:
+        picture.save(file := io.BytesIO(), "JPEG", quality=int(rng.integers(least_quality, 97)))
+        picture = PIL.Image.open(file)
+    return np.asarray(picture)
 
 
 def _with_hairs(layers: Floats, rng: np.random.Generator) -> Floats:

@@ -18,7 +18,7 @@ from graphcut_cli.imaging.matting.unknown import Survey
 from graphcut_cli.imaging.model import Features, fitted
 from graphcut_cli.imaging.resampling import resize
 from training.bsds_objects import box_around, objects
-from training.composites import Matte, composite, trimap_for
+from training.composites import Matte, composite, faded, lettering, product, trimap_for
 from training.fitting import Samples, fit, save
 from training.object_sets import BOX_MARGIN, CREDIT, examples
 from training.splits import Split, photos
@@ -94,22 +94,22 @@ def main(data: Path) -> None:
     rng = np.random.default_rng(0)
     _, real, trimaps = zip(*true_mattes(data, "open"), strict=True)
     made = list(composites(data, real, rng))
+    products, art = [product(rng) for _ in range(50)], [lettering(rng) for _ in range(30)]
 
+    given = [(trimap == 0, trimap == 255) for trimap in trimaps]
+    marked = list(zip(real, given, strict=True)) * REAL_REPEATS * 2
+    marked += [(matte, trimap_for(matte.opacity, rng)) for matte in made]
+    marked += [(matte, trimap_for(matte.opacity, rng, widest=90)) for matte in products]
     samples = Samples()
-    given = [(trimap == 0, trimap == 255) for trimap in trimaps] * REAL_REPEATS * 2
-    sides = given + [trimap_for(matte.opacity, rng) for matte in made]
-    for matte, (background, solid) in zip([*real * REAL_REPEATS * 2, *made], sides, strict=True):
+    for matte, (background, solid) in marked:
         band = Band(padded(matte.pixels), padded(~background & ~solid))
-        add(
-            samples,
-            evidence.from_samples(band, padded(background), padded(solid)),
-            band,
-            matte,
-            rng,
-        )
+        features = evidence.from_samples(band, padded(background), padded(solid))
+        add(samples, features, band, matte, rng)
     save("matte_from_trimap", fit(samples, rng, 32, 10_000, 1e-5), CREDIT)
 
-    pairs, samples = list(cuts([*real * REAL_REPEATS, *made, *solid_objects(data)])), Samples()
+    pairs = list(cuts([*real * REAL_REPEATS, *made, *solid_objects(data), *products, *art]))
+    pairs += [(faded(matte, rng), mask) for matte, mask in pairs[::4]]
+    samples = Samples()
     for matte, mask in pairs:
         survey = Survey(matte.pixels, mask)
         add(samples, survey.features(), survey.band, matte, rng)
@@ -122,7 +122,7 @@ def main(data: Path) -> None:
         band, features = opacity.mask_evidence(padded(matte.pixels), inside, np.ones_like(inside))
         add(samples, features, band, matte, rng)
     # The mean of "either solid or clear" is a haze, where the median takes a side.
-    save("matte_from_mask", fit(samples, rng, 32, 12_000, 1e-4, towards_median=0.9), CREDIT)
+    save("matte_from_mask", fit(samples, rng, 40, 16_000, 1e-4, towards_median=0.9), CREDIT)
 
 
 if __name__ == "__main__":
