@@ -17,8 +17,10 @@ from graphcut_cli.imaging.model import Features, fitted
 
 @dataclass(frozen=True)
 class Settings:
-    trimap: Effort = Effort(trust=0.3, snap=1.04, steps=120)  # noqa: RUF009
-    mask: Effort = Effort(trust=0.6, snap=1.12, steps=40)  # noqa: RUF009
+    trimap: Effort = Effort(trust=0.3, snap=1.04, steps=120, haze=0.05)  # noqa: RUF009
+    mask: Effort = Effort(trust=0.6, snap=1.12, steps=40, haze=0.1)  # noqa: RUF009
+    grey_trust: float = 10  # in the guess, where the picture has only shades of one colour
+    grey_stray: float = 0.3  # about the `stray` that rounding to 8 bits leaves in such a picture
     flat_misfit: float = 6  # in 8-bit levels: in a drawing, any other colour is no blend
 
 
@@ -46,14 +48,16 @@ def from_trimap(pixels: Bytes, mask: Mask, free: Mask) -> Floats:
 def from_mask(pixels: Bytes, mask: Mask, free: Mask) -> Floats:
     band, features = mask_evidence(pixels, mask, free)
     guess = fitted("matte_from_mask").probability(features)
-    return solved(band, mask, guess, SETTINGS.mask)
+    # Among shades of one colour, the Laplacian takes all of an object's texture for opacity.
+    greyness = 1 / (1 + (features["stray_around"] / SETTINGS.grey_stray) ** 4)
+    return solved(band, mask, guess, SETTINGS.mask, SETTINGS.grey_trust * greyness)
 
 
 def mask_evidence(pixels: Bytes, mask: Mask, free: Mask) -> tuple[Band, Features]:
     chances, depth = padded(object_chances(unpadded(pixels), unpadded(mask))), depth_in(mask)
     problem = Problem.of(pixels, mask, in_doubt(mask, chances, depth) & free)
     band, features = problem.band, evidence.from_samples(*problem)
-    telling = {name: features[name] for name in ("spread", "contrast", "misfit")}
+    telling = {name: features[name] for name in ("spread", "contrast", "misfit", "stray")}
     telling["doubt"] = band.of(np.abs(chances - mask))
     # A wide band hides the colours of what lies in it, such as all of a head's hair.
     background = problem.background | ((depth < -2) & (chances < 0.25))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from graphcut_cli.core.arrays import Floats, Mask
-from graphcut_cli.imaging.filters import grow
+from graphcut_cli.imaging.filters import blur, grow
 from graphcut_cli.imaging.matting.band import MARGIN, Band, inset
 from graphcut_cli.kernels import matting
 
@@ -27,14 +27,19 @@ class Effort(NamedTuple):
     trust: float  # in a sure guess, against the Laplacian
     snap: float  # stretches a guess, so that nearly solid is solid
     steps: int
+    haze: float  # where all around is nearer than this to clear or solid, it fades to that
 
 
-def solved(band: Band, solid: Mask, guess: Floats, effort: Effort) -> Floats:
+def solved(
+    band: Band, solid: Mask, guess: Floats, effort: Effort, further_trust: Floats | float = 0
+) -> Floats:
     """A plane of opacity, which beyond the band is 1 on `solid` and 0 elsewhere."""
     sureness = SETTINGS.sure_doubt / (SETTINGS.sure_doubt + guess * (1 - guess))
     start = band.laid_on(solid, _stretched(guess, effort.snap))
-    opacity = minimum(band, start, effort.trust * sureness**3 + SETTINGS.least_trust, effort.steps)
-    return band.laid_on(solid, _stretched(opacity, SETTINGS.last_snap))
+    trust = effort.trust * sureness**3 + SETTINGS.least_trust + further_trust
+    opacity = _stretched(minimum(band, start, trust, effort.steps), SETTINGS.last_snap)
+    around = band.of(blur(band.laid_on(solid, opacity), 2))
+    return band.laid_on(solid, _without_haze(opacity, around, effort.haze))
 
 
 def minimum(band: Band, guess: Floats, trust: Floats, steps: int) -> Floats:
@@ -66,6 +71,13 @@ def minimum(band: Band, guess: Floats, trust: Floats, steps: int) -> Floats:
         error, before = _product(rest, eased), error
         direction = eased + error / before * direction
     return opacity
+
+
+def _without_haze(opacity: Floats, around: Floats, haze: float) -> Floats:
+    """Noise and texture leave faint specks outside the object, and pinholes in it."""
+    side = around.round()
+    kept = (2 * np.abs(around - side) / haze - 1).clip(0, 1)
+    return side + kept * (opacity - side)
 
 
 def _stretched(opacity: Floats, factor: float) -> Floats:
