@@ -91,11 +91,11 @@ def faded(matte: Matte, rng: np.random.Generator) -> Matte:
     return matte._replace(pixels=np.rint(pixels).astype(np.uint8))
 
 
-def trimap_for(opacity: Floats, rng: np.random.Generator, widest: float = 22) -> tuple[Mask, Mask]:
+def trimap_for(opacity: Floats, rng: np.random.Generator) -> tuple[Mask, Mask]:
     """The sure background and the sure object, as far from the edge as people might keep."""
     sides = opacity < 0.02, opacity > 0.98
     depths = [ndimage.distance_transform_edt(side) for side in sides]
-    return tuple(depth > min(rng.uniform(2, widest), depth.max() / 2) for depth in depths)
+    return tuple(depth > min(rng.uniform(2, 22), depth.max() / 2) for depth in depths)
 
 
 def _photographed(scene: Floats, rng: np.random.Generator, least_quality: int = 80) -> Bytes:

@@ -94,12 +94,10 @@ def main(data: Path) -> None:
     rng = np.random.default_rng(0)
     _, real, trimaps = zip(*true_mattes(data, "open"), strict=True)
     made = list(composites(data, real, rng))
-    products, art = [product(rng) for _ in range(50)], [lettering(rng) for _ in range(30)]
 
     given = [(trimap == 0, trimap == 255) for trimap in trimaps]
     marked = list(zip(real, given, strict=True)) * REAL_REPEATS * 2
     marked += [(matte, trimap_for(matte.opacity, rng)) for matte in made]
-    marked += [(matte, trimap_for(matte.opacity, rng, widest=90)) for matte in products]
     samples = Samples()
     for matte, (background, solid) in marked:
         band = Band(padded(matte.pixels), padded(~background & ~solid))
@@ -107,6 +105,7 @@ def main(data: Path) -> None:
         add(samples, features, band, matte, rng)
     save("matte_from_trimap", fit(samples, rng, 32, 10_000, 1e-5), CREDIT)
 
+    products, art = [product(rng) for _ in range(50)], [lettering(rng) for _ in range(30)]
     pairs = list(cuts([*real * REAL_REPEATS, *made, *solid_objects(data), *products, *art]))
     pairs += [(faded(matte, rng), mask) for matte, mask in pairs[::4]]
     samples = Samples()

@@ -74,6 +74,25 @@ def test_a_crisp_edge_stays_narrow():
     assert not cut.cutout()[alpha == 0].any()
 
 
+@pytest.mark.parametrize("tint", [(1, 1, 1), (1, 0.87, 0.68)])
+def test_a_texture_in_shades_of_one_colour_is_not_seen_through(tint):
+    relief = ndimage.gaussian_filter(np.random.default_rng(0).normal(size=DISC.shape), 1)
+    coin = (90 + DISC * (80 + 90 * relief)).clip(0, 255)
+    cut = gc.cut_out(np.rint(coin[..., None] * tint).astype(np.uint8), box=BOX)
+    cut.labels = (DISC > 0.5).astype(np.int32)
+    inner = ndimage.binary_erosion(DISC == 1, iterations=2)
+    assert (1 - cut.alpha()[inner]).sum() < 10
+
+
+def test_white_on_white_has_no_specks_or_pinholes():
+    noise = np.random.default_rng(0).normal(0, 1.5, (SIDE, SIDE, 3))
+    shades = 250 - DISC[..., None] * (6, 7, 10) + noise
+    cut = gc.cut_out(shades.clip(0, 255).round().astype(np.uint8), box=BOX)
+    cut.labels = (DISC > 0.5).astype(np.int32)
+    near = ndimage.binary_dilation((DISC > 0) & (DISC < 1), iterations=3)
+    assert np.abs(cut.alpha() - DISC)[~near].sum() < 2
+
+
 def test_a_veil_is_solved_from_a_trimap():
     veil = np.maximum(DISC, np.pad(np.full((150, 150), 0.4), 25))
     alpha = gc.cut_out(photo_of(veil), trimap=trimap_of(veil)).alpha()

@@ -49,13 +49,13 @@ def from_mask(pixels: Bytes, mask: Mask, free: Mask) -> Floats:
     band, features = mask_evidence(pixels, mask, free)
     guess = fitted("matte_from_mask").probability(features)
     # Among shades of one colour, the Laplacian takes all of an object's texture for opacity.
-    greyness = 1 / (1 + (features["stray_around"] / SETTINGS.grey_stray) ** 4)
+    greyness = 1 / (1 + (features["stray_around"] / SETTINGS.grey_stray) ** 8)
     return solved(band, mask, guess, SETTINGS.mask, SETTINGS.grey_trust * greyness)
 
 
 def mask_evidence(pixels: Bytes, mask: Mask, free: Mask) -> tuple[Band, Features]:
     chances, depth = padded(object_chances(unpadded(pixels), unpadded(mask))), depth_in(mask)
-    problem = Problem.of(pixels, mask, in_doubt(mask, chances, depth) & free)
+    problem = Problem.of(pixels, mask, in_doubt(pixels, mask, chances, depth) & free)
     band, features = problem.band, evidence.from_samples(*problem)
     telling = {name: features[name] for name in ("spread", "contrast", "misfit", "stray")}
     telling["doubt"] = band.of(np.abs(chances - mask))

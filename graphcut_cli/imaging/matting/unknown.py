@@ -20,9 +20,13 @@ class Settings:
 
     reach: float = 0.12  # how far beyond a cut to look, in roots of its area
     # A pixel is in doubt if its chance of being on the wrong side is above these:
-    doubt: float = 0.04  # beside the cut's edge,
-    doubt_slope: float = 0.002  # plus this for each pixel further out, and twice as much inwards;
+    doubt: float = 0.03  # beside the cut's edge,
+    doubt_slope: float = 0.0015  # plus this for each pixel further out, and twice as much inwards;
     hole_doubt: float = 0.6  # or anywhere, as in a gap between leaves
+    grey_weight: float = 0.25  # of those chances without colour, where any shade looks like a mix
+    grey_chroma: float = (
+        1  # in 8-bit levels: the most that a grey picture's channels differ on average
+    )
     margin: int = 2  # pixels around those
     many_holes: float = 0.01  # of the object: with more, its colours are learned again without them
 
@@ -77,8 +81,10 @@ def _surveyed(pixels: Bytes, mask: Mask) -> Floats:
     return resize(unpadded(survey.band.laid_on(survey.shares, chances)), mask.shape)
 
 
-def in_doubt(mask: Mask, chances: Floats, depth: Floats) -> Mask:
+def in_doubt(pixels: Bytes, mask: Mask, chances: Floats, depth: Floats) -> Mask:
     doubt, edge = np.abs(chances - mask), borders(mask)
+    if _is_grey(pixels):
+        doubt *= SETTINGS.grey_weight
     least = SETTINGS.doubt + SETTINGS.doubt_slope * np.maximum(2 * depth, -depth)
     piece = pieces_of(edge | (doubt > np.minimum(least, 0.5)))
     is_kept = (
@@ -90,3 +96,7 @@ def in_doubt(mask: Mask, chances: Floats, depth: Floats) -> Mask:
 def depth_in(mask: Mask) -> Floats:
     """How far each pixel is from the mask's edge; negative outside it."""
     return distances(borders(mask)) * np.where(mask, np.float32(1), np.float32(-1))
+
+
+def _is_grey(pixels: Bytes) -> bool:
+    return bool(np.ptp(pixels[::8, ::8], axis=-1).mean() < SETTINGS.grey_chroma)
