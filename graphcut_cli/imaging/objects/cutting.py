@@ -5,15 +5,19 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from graphcut_cli.core.arrays import Bytes, Mask
-from graphcut_cli.imaging.filters import is_drawing
+from graphcut_cli.core.grid import Grid, GridCut
+from graphcut_cli.imaging.filters import borders, is_drawing
 from graphcut_cli.imaging.image import Image
+from graphcut_cli.imaging.objects.energy import SETTINGS as ENERGY
 from graphcut_cli.imaging.objects.energy import Energy
 from graphcut_cli.imaging.objects.estimate import estimate
 from graphcut_cli.imaging.objects.gaps import with_gaps
+from graphcut_cli.imaging.objects.ink import ink_of
 from graphcut_cli.imaging.objects.ladder import Ladder
 from graphcut_cli.imaging.objects.marks import BACKGROUND, OBJECT, Marks, ObjectMarks
 from graphcut_cli.imaging.objects.outlines import heed_outline
 from graphcut_cli.imaging.objects.priors import Prior, prior_for
+from graphcut_cli.imaging.objects.scene import colors_of, edge_weights, typical_contrast
 from graphcut_cli.imaging.objects.settling import Cut, settled
 from graphcut_cli.imaging.resampling import resize_labels
 from graphcut_cli.imaging.segmentation import Objects
@@ -50,6 +54,8 @@ def cut_object(image: Image, marks: ObjectMarks, exact: bool, sight: "Sight | No
         np.copyto(marks.pixels, BACKGROUND, where=~image.valid[..., *marks.window.slices])
     if marks.pixels.min() == BACKGROUND or (not marks.has_object and _is_flat(pixels)):
         return Cut.nothing(image.shape)
+    if (ink := ink_of(image, marks)) is not None and ink.any():
+        return _cut_along(ink & (marks.pixels != BACKGROUND), pixels, marks)
     if sight is None:
         ladder = Ladder.around(pixels, marks)
         prior = prior_for(marks, ladder)
@@ -76,6 +82,16 @@ def cut_with(ladder: Ladder, prior: Prior, exact: bool = False, insists: bool = 
         found = _best_guess(prior, first.found, rungs[-1].marks)
     odds = prior.last_preference.reshape(prior.scene.shape)
     return Cut(ladder.window, found, odds, energy.value(*rungs[-1], found), float(confidence))
+
+
+def _cut_along(ink: Mask, pixels: Bytes, marks: ObjectMarks) -> Cut:
+    """With every pixel known, the energy is that of the edges along the outline."""
+    chosen = borders(ink)
+    cells, colors = Grid(chosen), colors_of(pixels[marks.window.slices][chosen])
+    contrasts = cells.contrasts(colors)
+    weights = edge_weights(cells, contrasts, typical_contrast(contrasts), ENERGY.smoothness)
+    energy = GridCut(cells, weights).energy(ink[chosen], np.zeros(cells.size, np.float32))
+    return Cut(marks.window.slices, ink, np.full((1, 1), ENERGY.sureness, np.float32), energy, 1)
 
 
 def _is_flat(pixels: Bytes) -> bool:
