@@ -43,3 +43,9 @@ def test_a_logo_keeps_its_letters_and_lines(kind, marks):
 def test_a_photo_on_white_is_no_flat_art():
     image = read_image(np.pad(pixels_of(PHOTO), [(40, 40), (40, 40), (0, 0)], constant_values=255))
     assert ink_of(image, Marks(shape=image.shape).of_object(1)) is None
+
+
+def test_lettering_alone_is_kept_whole():
+    text = PIL.Image.new("RGBA", (400, 120))
+    PIL.ImageDraw.Draw(text).text((20, 30), "Fine print, i.e.", "black", font_size=44)
+    assert overlap(gc.cut_out(on_white(text)).mask(), np.asarray(text)[..., 3] > 127) > 0.95

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from graphcut_cli.core.arrays import Array, Bytes, Mask
-from graphcut_cli.imaging.filters import borders, grow, is_drawing, scattered
+from graphcut_cli.imaging.filters import borders, grow, scattered
 from graphcut_cli.imaging.image import Image
 from graphcut_cli.imaging.objects.marks import ObjectMarks
 
@@ -45,7 +45,7 @@ def ink_of(image: Image, marks: ObjectMarks) -> Mask | None:
         return None
     if np.median(_differences(rim, backdrop)) > 1:  # a camera's noise
         return None
-    if not (is_drawing(pixels) or _is_flat(pixels, backdrop)):
+    if not _is_flat(pixels, backdrop):
         return None
     found = np.zeros(marks.window.shape, bool)
     is_cut_out = image.valid is not None and not _rim(image.valid[area.slices]).any()
@@ -81,7 +81,7 @@ def _is_flat(pixels: Bytes, backdrop: Bytes) -> bool:
     even = colors[is_ink & (roughness <= SETTINGS.same // 2)]
     left = even[: SETTINGS.samples]
     if len(even) <= SETTINGS.even_share * np.count_nonzero(is_ink):
-        return False
+        return _is_lettering(colors[_differences(colors, backdrop) > SETTINGS.ringing])
     total, flat = len(left), 0
     for _ in range(SETTINGS.most_colors):
         if not len(left):
@@ -92,6 +92,12 @@ def _is_flat(pixels: Bytes, backdrop: Bytes) -> bool:
         flat += int(np.count_nonzero(gaps <= SETTINGS.same))
         left = left[gaps > SETTINGS.distinct]
     return flat >= SETTINGS.flat_share * total
+
+
+def _is_lettering(colors: Bytes) -> bool:
+    """Thin strokes have no even middle, but many of their pixels have exactly one colour."""
+    counts = np.unique(colors, axis=0, return_counts=True)[1]
+    return bool(counts.max(initial=0) > SETTINGS.even_share * len(colors))
 
 
 def _ink(pixels: Bytes, backdrop: Bytes) -> Mask:
