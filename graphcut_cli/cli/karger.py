@@ -7,7 +7,12 @@ import click
 from graphcut_cli.cli.options import cutting_command
 
 _OPTIONS = [
-    click.option("--trials", type=int, metavar="N", help="Run exactly N trials, unchecked."),
+    click.option(
+        "--trials",
+        type=int,
+        metavar="N",
+        help="Run exactly N trials, unchecked, and count those that find the best cut.",
+    ),
     click.option(
         "--failure-probability",
         type=float,

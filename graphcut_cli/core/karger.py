@@ -117,7 +117,7 @@ class _Run:
         return math.comb(self.graph.node_count, 2) if self.list_all else 1
 
     def textbook(self, trials: int) -> Partition:
-        tally, sides = self._trials(Goal(trials, tie=self.tie if self.list_all else -1))
+        tally, sides = self._trials(Goal(trials, tie=self.tie, keeps_all=self.list_all))
         cut = two_sides(self.graph, sides[0])
         if self.list_all:
             cut = cut.with_minimum_cuts(Sides.of_masks(sides))
@@ -129,7 +129,7 @@ class _Run:
             search.finish()
         exact = self.with_exact_list(search.partition(self.graph))
         enough = exact.value * (1 + self.tie)
-        tally, sides = self._trials(Goal(enough=enough, steps=SETTINGS.default_steps))
+        tally, sides = self._trials(Goal(enough=enough, tie=self.tie, steps=SETTINGS.default_steps))
         if tally.cuts and (cut := two_sides(self.graph, sides[0])).value <= enough:
             found = replace(exact, labels=cut.labels, value=cut.value)
             return self.reported(found, tally, "contraction")
@@ -155,14 +155,17 @@ class _Run:
         stopped = self.deadline.stopped
         certified = is_checked and not stopped
         failure = 0 if certified else self.recursion.failure(tally.trials)
+        # The exact solver's cut is one that no trial found.
+        successes = tally.successes if found_by == "contraction" else 0
         if not certified:
             ending = f"stopped by the {stopped}" if stopped else "not checked by the exact solver"
             note(
-                f"not certified ({ending}): after {counted(tally.trials, 'trial')} the chance that "
-                f"a lighter cut exists is at most {failure:.3g}."
+                f"not certified ({ending}): {successes:,} of {counted(tally.trials, 'trial')} "
+                f"found a cut this light{_doubt('that a lighter one exists', failure)}."
             )
         details = {
             "trials": tally.trials,
+            "successes": successes,
             "failure_probability": failure,
             "certified": certified,
             "found_by": found_by,
@@ -171,11 +174,8 @@ class _Run:
         if self.list_all:
             miss = 0 if certified else self.recursion.failure(tally.trials, self.possible_cuts)
             details |= cut.details | {"miss_probability": miss}
-            doubt = f"the chance of a missed one is at most {miss:.3g}"
-            note(
-                f"found {counted(cut.details['cuts'], 'minimum cut')}; "
-                f"{'there is no other' if certified else doubt}."
-            )
+            doubt = "; there is no other" if certified else _doubt("of a missed one", miss)
+            note(f"found {counted(cut.details['cuts'], 'minimum cut')}{doubt}.")
         return replace(cut, details=details)
 
     def _trials(self, goal: Goal) -> tuple[Tally, Mask]:
@@ -188,3 +188,9 @@ class _Run:
         most = tally.value * (1 + self.tie)
         kept = sorted(side for side, value in tally.cuts.items() if value <= most)
         return tally, np.frombuffer(b"".join(kept), bool).reshape(len(kept), -1)
+
+
+def _doubt(event: str, chance: float) -> str:
+    """A bound that rounds to 1 says nothing."""
+    bound = f"{chance:.3g}"
+    return "" if bound == "1" else f"; the chance {event} is at most {bound}"

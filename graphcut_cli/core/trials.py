@@ -16,7 +16,7 @@ from graphcut_cli.kernels.contraction import Contractor
 BATCH_STEPS = 2_000_000  # a few milliseconds
 UNLIMITED = 2**62
 
-Batch = tuple[int, int, dict[bytes, float]]
+Batch = tuple[int, int, int, dict[bytes, float]]
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,8 @@ class Goal:
     trials: int = UNLIMITED
     enough: float = -1  # a cut this light ends the search
     steps: int = UNLIMITED
-    tie: float = -1  # unless negative, keep all cuts within this share of the lightest
+    tie: float = 0  # cuts within this share of the lightest are as light
+    keeps_all: bool = False  # of those
 
 
 @dataclass
@@ -34,18 +35,21 @@ class Tally:
     """`cuts` maps sides, one byte per node, to values."""
 
     trials: int = 0
+    successes: int = 0  # the trials that found a cut of this value
     steps: int = 0
     value: float = math.inf
     cuts: dict[bytes, float] = field(default_factory=dict)
 
-    def add(self, batch: Batch, tie: float) -> None:
-        trials, steps, cuts = batch
+    def add(self, batch: Batch, goal: Goal) -> None:
+        trials, successes, steps, cuts = batch
         self.trials, self.steps = self.trials + trials, self.steps + steps
         least = min(cuts.values(), default=math.inf)
-        if least * (1 + max(tie, 0)) < self.value:
-            self.cuts = cuts
-        elif tie >= 0 and least <= self.value * (1 + tie):
-            self.cuts |= cuts
+        if least * (1 + goal.tie) < self.value:
+            self.cuts, self.successes = cuts, successes
+        elif least <= self.value * (1 + goal.tie):
+            self.successes += successes
+            if goal.keeps_all:
+                self.cuts |= cuts
         self.value = min(self.value, least)
 
     def reaches(self, goal: Goal) -> bool:
@@ -67,10 +71,12 @@ def run_trials(
 
     def run_batch(first: int, count: int) -> Batch:
         if stop[0]:
-            return 0, 0, {}
+            return 0, 0, 0, {}
         if not hasattr(own, "contractor"):
             own.contractor = Contractor(graph, sizes, branches, stop)
-        return own.contractor.run(seed, first, count, goal.enough, goal.tie, goal.steps)
+        return own.contractor.run(
+            seed, first, count, goal.enough, goal.tie, goal.keeps_all, goal.steps
+        )
 
     def run_batches(executor: ThreadPoolExecutor) -> None:
         deadline.check()
@@ -80,7 +86,7 @@ def run_trials(
         while not tally.reaches(goal):
             deadline.check()
             if wait([flight[0]], min(0.1, deadline.seconds_left())).done:
-                tally.add(flight.popleft().result(), goal.tie)
+                tally.add(flight.popleft().result(), goal)
                 batch = batch or BATCH_STEPS // (tally.steps + 100) + 1
             while (
                 batch
@@ -100,5 +106,5 @@ def run_trials(
         finally:
             stop[0] = 1
     for future in flight if deadline.stopped else ():
-        tally.add(future.result(), goal.tie)
+        tally.add(future.result(), goal)
     return tally

@@ -15,6 +15,7 @@ class Karger(GlobalCut):
     name = "karger"
     details = (
         "trials",
+        "successes",
         "failure_probability",
         "certified",
         "found_by",

@@ -36,7 +36,8 @@ def contractions(graph, groups, size):
 def single_trials(graph, recursion, count):
     contractor = Contractor(graph, recursion.sizes, recursion.branches, np.zeros(1, np.int32))
     return [
-        next(iter(contractor.run(5, trial, 1, -1, -1, 2**60)[2].items())) for trial in range(count)
+        next(iter(contractor.run(5, trial, 1, -1, 0, False, 2**60)[3].items()))
+        for trial in range(count)
     ]
 
 
@@ -135,3 +136,16 @@ def test_when_the_work_runs_out_the_exact_cut_is_returned(monkeypatch):
         True,
         "exact solver",
     )
+
+
+@pytest.mark.parametrize("recursion", [Recursion.karger(9), Recursion([9, 6, 4], 2)])
+@pytest.mark.parametrize("weights", ["unit", "decimal"])
+def test_successes_count_the_trials_that_find_the_best_cut(recursion, weights, monkeypatch):
+    monkeypatch.setattr("graphcut_cli.core.trials.BATCH_STEPS", 5000)
+    graph = random_graph(np.random.default_rng(3), 9, weights, density=0.9)
+    values = np.array([value for _, value in single_trials(graph, recursion, 500)])
+    expected = np.isclose(values, values.min()).sum()
+    assert 1 < expected < 500
+    for options in ({}, {"jobs": 3}, {"list_all": True}):
+        cut = contraction_cut(graph, recursion, trials=500, seed=5, **options)
+        assert cut.details["successes"] == expected
