@@ -5,6 +5,7 @@ from typing import Any
 import click
 
 from graphcut_cli.cli.options import cutting_command, path_option
+from graphcut_cli.feedback import UsageError
 
 _MARKS = ("box", "marks", "point", "avoid", "scribbles", "trimap")
 _FOR_OBJECTS = (*_MARKS, "like", "auto", "exact", "instances")
@@ -28,6 +29,22 @@ _FOR_OBJECTS = (*_MARKS, "like", "auto", "exact", "instances")
         "--directed/--undirected",
         default=None,
         help="Whether edges run one way. Default: as the file declares, or else undirected.",
+    ),
+    click.option(
+        "--vertex-cut",
+        is_flag=True,
+        help="Remove the fewest nodes instead of edges. They are part 0.",
+    ),
+    path_option(
+        "--pairs",
+        metavar="FILE",
+        help="Print the cut's weight for each pair of nodes in this table.",
+    ),
+    click.option(
+        "--min-side",
+        type=int,
+        metavar="N",
+        help="List only the weak points that cut off at least N nodes. Default: 1.",
     ),
     click.option(
         "--box",
@@ -91,6 +108,8 @@ def mincut(**options: Any) -> int:
     Examples:
       graphcut mincut roads.csv --cut-edges weakest.csv -o sides.csv
       graphcut mincut roads.csv --all cuts.tsv
+      graphcut mincut grid.csv --weak-points weak.csv --min-side 10
+      graphcut mincut grid.csv --vertex-cut -o parts.csv
       graphcut mincut pipes.txt --source well --sink town --directed --flow flow.tsv
       graphcut mincut photo.jpg --box 40,30,400,280 --cutout object.png
       graphcut mincut photos/ --auto --pretrained --cutout subjects/
@@ -102,10 +121,25 @@ def mincut(**options: Any) -> int:
     graph.
     """
     from graphcut_cli.cli.running import run
-    from graphcut_cli.methods.mincut import MinimumCut
+    from graphcut_cli.methods.mincut import MinimumCut, VertexCut
     from graphcut_cli.methods.objects import ObjectCut
 
     is_object = options["diameter"] is not None or any(
         options[name] not in (None, (), False) for name in _FOR_OBJECTS
     )
-    return run(ObjectCut if is_object else MinimumCut, options)
+    if is_object:
+        return run(ObjectCut, options)
+    return run(VertexCut if options["vertex_cut"] else MinimumCut, _with_pairs(options))
+
+
+def _with_pairs(options: dict[str, Any]) -> dict[str, Any]:
+    """Read the file of `--pairs`. Their weights are printed, unless they go elsewhere."""
+    if options["pairs"] is None:
+        if options["pair_cuts"] is not None:
+            raise UsageError("--pair-cuts needs --pairs, the table of the pairs.")
+        return options
+    from graphcut_cli.files.graphs.pairs import NodePairs
+
+    pairs = NodePairs.of(options["pairs"], options["encoding"])
+    is_printed = options["pair_cuts"] is None and not options["as_json"]
+    return options | {"pairs": pairs} | ({"pair_cuts": "/dev/stdout"} if is_printed else {})

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -11,6 +11,10 @@ from graphcut_cli.core.graph import Graph
 from graphcut_cli.core.sides import Sides
 from graphcut_cli.kernels.tallies import count_labels
 
+if TYPE_CHECKING:
+    from graphcut_cli.core.cut_tree import CutTree
+    from graphcut_cli.core.weak_points import WeakPoints
+
 Details = dict[str, Any]  # an algorithm's own facts, as `--json` prints them
 
 
@@ -18,7 +22,7 @@ Details = dict[str, Any]  # an algorithm's own facts, as `--json` prints them
 class Partition:
     """A part for each node, numbered 1..k without gaps; 0 means in no part.
 
-    The last three fields are by-products, which an algorithm makes only when asked.
+    The fields after `details` are by-products, which an algorithm makes only when asked.
     """
 
     labels: Ints
@@ -27,6 +31,8 @@ class Partition:
     flow: Floats | None = None  # on each edge, negative if from head to tail
     minimum_cuts: Iterable[Ints] | None = None  # the nodes on the smaller side of each
     eigenvectors: Floats | None = None  # a row per node
+    tree: "CutTree | None" = None
+    weak_points: "WeakPoints | None" = None
 
     def with_minimum_cuts(self, sides: Sides) -> "Partition":
         return replace(self, details=self.details | {"cuts": len(sides)}, minimum_cuts=sides)

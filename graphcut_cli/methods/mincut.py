@@ -1,18 +1,23 @@
 """`mincut`: the global minimum cut, or the minimum cut between sources and sinks."""
 
+import math
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, ClassVar
 
 import numpy as np
 
-from graphcut_cli.checks import require_switch
+from graphcut_cli.checks import require_number, require_switch
 from graphcut_cli.core.graph import Graph
 from graphcut_cli.core.mincut import minimum_cut
 from graphcut_cli.core.partition import Partition
 from graphcut_cli.feedback import InputError, UsageError, note
+from graphcut_cli.files.graphs.limits import WeightUse
+from graphcut_cli.files.graphs.listing import NamedGraph
+from graphcut_cli.files.numbers import plain_number
 from graphcut_cli.methods.method import Method
 
 if TYPE_CHECKING:
+    from graphcut_cli.files.graphs.pairs import NodePairs
     from graphcut_cli.imaging.segments.image_graph import ImageGraph, Segments
 
 SPECK_SHARE = 0.05
@@ -22,7 +27,7 @@ SPECK_SHARE = 0.05
 class GlobalCut(Method):
     """A method that finds the lightest cut of all, which in an image is rarely what is wanted."""
 
-    weight_use = "capacities"
+    weight_use: ClassVar[WeightUse] = "capacities"
     all_cuts: bool = False
 
     def __post_init__(self) -> None:
@@ -48,12 +53,32 @@ class MinimumCut(GlobalCut):
     details = ("cuts",)
     takes_terminals = True
     flow: bool = False
+    tree: bool = False
+    pairs: "NodePairs | None" = None
+    weak_points: bool = False
+    min_side: int | None = None
 
     def __post_init__(self) -> None:
         super().__post_init__()
         require_switch("--flow", self.flow)
+        require_switch("--tree", self.tree)
+        require_switch("--weak-points", self.weak_points)
+        require_number("--min-side", self.min_side, whole=True, least=1)
+        if self.min_side and not self.weak_points:
+            raise UsageError("--min-side would be ignored without --weak-points.")
+
+    @property
+    def tree_option(self) -> str | None:
+        """An option that needs the Gomory-Hu tree, if there is one."""
+        asked = {"--tree": self.tree, "--weak-points": self.weak_points, "--pairs": self.pairs}
+        return next(filter(asked.get, asked), None)
 
     def cut(self, graph: Graph) -> Partition:
+        if graph.sources and self.tree_option:
+            raise UsageError(
+                f"{self.tree_option} is for a whole graph, not for a source and a sink. "
+                "Drop it, or them."
+            )
         if graph.sources and self.all_cuts:
             raise UsageError(
                 "--all lists the cuts of a whole graph, not those between a source and a sink. "
@@ -71,3 +96,56 @@ class MinimumCut(GlobalCut):
         from graphcut_cli.core.all_cuts import all_minimum_cuts
 
         return cut.with_minimum_cuts(all_minimum_cuts(graph, cut))
+
+    def completed(self, cut: Partition, named: NamedGraph) -> Partition:
+        """Add the answers that need the nodes' names, or to know which edges are infinite."""
+        if not self.tree_option:
+            return cut
+        from graphcut_cli.core.cut_tree import cut_tree
+        from graphcut_cli.core.weak_points import weak_points
+
+        tree, details = cut_tree(named.graph), dict(cut.details)
+        if named.infinite is not None:
+            tree = tree.with_infinite(stand_in=named.graph.weight.max())
+        if named.pairs is not None:
+            rows = zip(named.pairs.tolist(), tree.between(*named.pairs.T).tolist(), strict=True)
+            details["pairs"] = [
+                {
+                    "source": named.names[one],
+                    "target": named.names[other],
+                    "weight": cut_weight_cell(weight),
+                }
+                for (one, other), weight in rows
+            ]
+        points = weak_points(named.graph, tree, self.min_side or 1) if self.weak_points else None
+        if points is not None and not len(points.weight):
+            note(f"no cut of the tree parts {self.min_side or 1:,} or more nodes from the rest.")
+        return replace(cut, details=details, tree=tree, weak_points=points)
+
+
+@dataclass(frozen=True, kw_only=True)
+class VertexCut(MinimumCut):
+    weight_use = "ignored"
+    vertex_cut: bool = True  # the option that chooses this method
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if other := self.tree_option or (self.all_cuts and "--all") or (self.flow and "--flow"):
+            raise UsageError(f"{other} is about edges, and --vertex-cut about nodes. Choose one.")
+
+    def cut(self, graph: Graph) -> Partition:
+        from graphcut_cli.core.vertex_cut import vertex_cut, vertex_cut_between
+
+        return vertex_cut_between(graph) if graph.sources else vertex_cut(graph)
+
+    def completed(self, cut: Partition, named: NamedGraph) -> Partition:
+        removed = [named.names[node] for node in np.flatnonzero(cut.labels == 0).tolist()]
+        return replace(cut, details={"removed": removed})
+
+    def segment(self, built: "ImageGraph") -> "Segments":
+        raise UsageError("--vertex-cut is for graphs, and this is an image.")
+
+
+def cut_weight_cell(weight: float) -> float | str:
+    """JSON has no number for infinity."""
+    return "inf" if weight == math.inf else plain_number(weight)

@@ -1,0 +1,128 @@
+"""The fewest nodes whose loss parts a graph, or its sources from its sinks. Weights do not count.
+
+Flows run on a network in which node u is an arc of capacity 1, from its entry u to its exit u + n.
+"""
+
+import numpy as np
+
+from graphcut_cli.core.arrays import Array, Ints, Mask
+from graphcut_cli.core.deadline import ROUND_STEPS
+from graphcut_cli.core.forest import Forest
+from graphcut_cli.core.graph import Graph
+from graphcut_cli.core.mincut import cut_between_components, hubs_first_at_random, require_two_nodes
+from graphcut_cli.core.partition import Partition
+from graphcut_cli.feedback import InputError, note
+from graphcut_cli.kernels.absorb import Absorber
+from graphcut_cli.kernels.pseudoflow import Pseudoflow
+from graphcut_cli.kernels.residual import pair_arcs, spread
+
+_ENDLESS = 2**62
+
+
+def vertex_cut(graph: Graph) -> Partition:
+    """The removed nodes are part 0, the largest piece left is part 1, and the rest is part 2.
+
+    If one node is enough, it is the one that cuts off most.
+    """
+    require_two_nodes(graph)
+    count, forest = graph.node_count, Forest.of(graph)
+    if forest.size[0] < count and (apart := cut_between_components(graph)):
+        return apart
+    if 2 * graph.edge_count == count * (count - 1):
+        note(
+            "every two nodes are joined, so no loss of nodes parts the graph. All but one are cut."
+        )
+        return Partition((np.arange(count) == 0).astype(np.int32), count - 1)
+    cut_off = forest.cut_off_by_nodes()
+    if cut_off.any():
+        node = int(cut_off.argmax())
+        return _without(np.arange(count) == node, forest.largest_piece_without(node))
+    is_removed = np.zeros(count, bool)
+    is_removed[_separator(graph)] = True
+    piece = graph.with_edges(~(is_removed[graph.tail] | is_removed[graph.head])).components()[1]
+    return _without(is_removed, piece == np.bincount(piece[~is_removed]).argmax())
+
+
+def vertex_cut_between(graph: Graph) -> Partition:
+    """The removed nodes are part 0, and what the sources still reach is part 1."""
+    count, (tail, head) = graph.node_count, _arcs(graph)
+    is_source, is_sink = np.zeros((2, count), bool)
+    is_source[list(graph.sources)] = is_sink[list(graph.sinks)] = True
+    fed, drained = head[is_source.take(tail)], tail[is_sink.take(head)]
+    if is_sink[fed].any():
+        raise InputError(
+            "an edge leads straight from a source to a sink, so no loss of other nodes parts "
+            "them. Remove that edge, or drop --vertex-cut to cut edges."
+        )
+    start, neighbor, reverse, residual = _network(count, tail, head)
+    # The terminals' neighbours get more than they can pass on, so they stay on their own side.
+    balance = np.zeros(2 * count, np.int64)
+    balance[fed], balance[drained + count] = 2, -2
+    solver = Pseudoflow(start, neighbor, reverse, residual, balance)
+    while solver.advance():
+        pass
+    is_entered, is_left = spread(start, neighbor, residual, solver.balance() > 0).reshape(2, count)
+    return _without(is_entered & ~is_left, is_left | is_source)
+
+
+def _without(is_removed: Mask, is_first: Mask) -> Partition:
+    labels = np.where(is_removed, np.int32(0), np.int32(2) - is_first)
+    return Partition(labels, float(np.count_nonzero(is_removed)))
+
+
+def _arcs(graph: Graph) -> tuple[Ints, Ints]:
+    if graph.directed:
+        return graph.tail, graph.head
+    return np.concatenate([graph.tail, graph.head]), np.concatenate([graph.head, graph.tail])
+
+
+def _network(count: int, tail: Ints, head: Ints) -> tuple[Ints, Ints, Ints, Array]:
+    """Return `start`, `neighbor`, `reverse` and `residual`. No edge is narrow enough to be cut."""
+    nodes = np.arange(count, dtype=np.int32)
+    tail, head = np.concatenate([nodes, tail + count]), np.concatenate([nodes + count, head])
+    start, neighbor, reverse, forward = pair_arcs(2 * count, tail, head)
+    residual = np.zeros(len(neighbor), np.int64)
+    residual[start[count] :] = count
+    residual[forward[:count]], residual[reverse[forward[:count]]] = 1, 0
+    return start, neighbor, reverse, residual
+
+
+def _separator(graph: Graph) -> Array:
+    """Search a connected graph that is not complete, and that no one node parts.
+
+    Take a node of least degree. A smallest separator spares it, or else parts two of its
+    neighbours, and then spares one among the first few of them.
+    """
+    start, neighbor, _ = graph.adjacency
+    pivot = int(np.diff(start).argmin())
+    best = around = neighbor[start[pivot] : start[pivot + 1]]
+    if len(best) == 2:
+        return best
+    search, others = _Search(graph), hubs_first_at_random(graph.adjacency)
+    best = search.sparing(pivot, others[others != pivot], best)
+    for place, spared in enumerate(around.tolist()):
+        if len(best) <= max(place + 1, 2):
+            break
+        best = search.sparing(spared, around[place + 1 :], best)
+    return best
+
+
+class _Search:
+    """Short flows into a growing set of nodes, as for a cut of edges."""
+
+    def __init__(self, graph: Graph) -> None:
+        self.count = graph.node_count
+        *self.arcs, self.capacity = _network(self.count, *_arcs(graph))
+
+    def sparing(self, spared: int, others: Ints, best: Ints) -> Ints:
+        """The fewest nodes that part `spared` from one of the others, if fewer than `best`."""
+        # Flows end at the others' exits, which leaves each of them free to be in the cut.
+        order = np.append(spared, others + self.count).astype(np.int32)
+        start, neighbor, reverse = self.arcs
+        absorber = Absorber(start, neighbor, reverse, self.capacity.astype(float), order)
+        is_over = False
+        while not is_over:
+            is_over, _, side = absorber.absorb(len(best), 3, _ENDLESS, ROUND_STEPS)
+            if len(side):
+                best = np.setdiff1d(side[side < self.count], side - self.count)
+        return best
