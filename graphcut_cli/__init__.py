@@ -8,7 +8,7 @@ from graphcut_cli.version import VERSION
 if TYPE_CHECKING:
     from graphcut_cli.api.graphs import hcs, karger, mincut, ncut
     from graphcut_cli.api.images import cut_out, download, frame, frames, learn, score, segment
-    from graphcut_cli.api.results import GraphCut, ImageCut
+    from graphcut_cli.api.results import GraphCut, ImageCut, WeakPoint
     from graphcut_cli.files.examples import Learned
 
 __version__ = VERSION
@@ -18,6 +18,7 @@ __all__ = [
     "InputError",
     "Learned",
     "Note",
+    "WeakPoint",
     "cut_out",
     "download",
     "frame",

@@ -8,14 +8,15 @@ from collections.abc import Hashable, Iterable
 from typing import Any, Literal, TypedDict, Unpack
 
 from graphcut_cli.api.calling import public
-from graphcut_cli.api.results import GraphCut
+from graphcut_cli.api.results import GraphCut, Path
 from graphcut_cli.checks import require_switch
 from graphcut_cli.files.graphs.options import GraphOptions
+from graphcut_cli.files.graphs.pairs import NodePairs
 from graphcut_cli.files.graphs.terminals import Terminals
 from graphcut_cli.methods.hcs import HighlyConnected
 from graphcut_cli.methods.karger import Karger, KargerStein
 from graphcut_cli.methods.method import Method, usable_cores
-from graphcut_cli.methods.mincut import MinimumCut
+from graphcut_cli.methods.mincut import MinimumCut, VertexCut
 from graphcut_cli.methods.ncut import NormalizedCut
 from graphcut_cli.methods.roads import GraphRoad
 
@@ -42,6 +43,11 @@ def mincut(
     directed: bool | None = None,
     flow: bool = False,
     all_cuts: bool = False,
+    weak_points: bool = False,
+    min_side: int | None = None,
+    tree: bool = False,
+    pairs: Path | Iterable[Iterable[Hashable]] | None = None,
+    vertex_cut: bool = False,
     **reading: Unpack[Reading],
 ) -> GraphCut:
     """Find the exact minimum cut: between `source` and `sink` (nodes, or lists of them), or global.
@@ -54,9 +60,30 @@ def mincut(
 
     >>> mincut([("a", "b", 2), ("b", "c", 2), ("c", "d", 4)], all_cuts=True).minimum_cuts
     [['a'], ['c', 'd']]
+
+    `weak_points`, `tree` and `pairs` give the cuts between all nodes, and `vertex_cut` removes
+    nodes instead of edges.
+
+    >>> bow = [(1, 2), (2, 3), (3, 1), (3, 4), (4, 5), (5, 3), (5, 6)]
+    >>> mincut(bow, weak_points=True, min_side=3).weak_points
+    [WeakPoint(weight=2.0, size=3, edges=[(4, 3, 1.0), (5, 3, 1.0)])]
+    >>> mincut(bow, pairs=[(1, 5), (1, 6)]).pair_cuts
+    [(1, 5, 2.0), (1, 6, 1.0)]
+    >>> mincut(bow, vertex_cut=True).removed
+    [3]
     """
-    terminals = Terminals(source=_nodes(source), sink=_nodes(sink), directed=directed)
-    return _cut(MinimumCut(flow=flow, all_cuts=all_cuts), graph, reading, terminals)
+    require_switch("--vertex-cut", vertex_cut)
+    asked = None if pairs is None else NodePairs.of(pairs, reading.get("encoding"))
+    method = (VertexCut if vertex_cut else MinimumCut)(
+        flow=flow,
+        all_cuts=all_cuts,
+        weak_points=weak_points,
+        min_side=min_side,
+        tree=tree,
+        pairs=asked,
+    )
+    terminals = Terminals(source=_nodes(source), sink=_nodes(sink), directed=directed, pairs=asked)
+    return _cut(method, graph, reading, terminals)
 
 
 @public

@@ -3,7 +3,8 @@
 import os
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from itertools import islice
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -24,6 +25,12 @@ Edge = tuple[Any, Any, float]
 Path = str | os.PathLike[str]
 
 
+class WeakPoint(NamedTuple):
+    weight: float
+    size: int  # of the smaller side,
+    edges: list[Edge]  # on which each of these starts
+
+
 class _Cut:
     """The caller may edit `labels`, as to merge two parts. They are checked before each use."""
 
@@ -38,6 +45,7 @@ class _Cut:
         self._road, self._shape = road, result.labels.shape
         sources = [source, *(vars(road.marks).values() if isinstance(road, ObjectRoad) else ())]
         sources += road.examples.paths() if isinstance(road, ObjectRoad) else []
+        sources += [pairs.path] if (pairs := getattr(road.method, "pairs", None)) else []
         self._input = os.fspath(source) if isinstance(source, str | os.PathLike) else ""
         self._inputs = [path for path in map(_file_behind, sources) if path]
 
@@ -109,6 +117,41 @@ class GraphCut(_Cut):
         self._require("all_cuts")
         sides = self._result.partition.minimum_cuts or []
         return [[self.nodes[node] for node in side.tolist()] for side in sides]
+
+    @property
+    def weak_points(self) -> list[WeakPoint]:
+        """The tree's cuts, lightest first and then largest first. Needs `weak_points=True`."""
+        self._require("weak_points")
+        points = self._result.partition.weak_points
+        assert points is not None
+        edges = iter(self._by_name(points.inner, points.outer, points.edge_weight))
+        columns = (column.tolist() for column in (points.weight, points.size, points.edge_count))
+        return [
+            WeakPoint(weight, size, list(islice(edges, count)))
+            for weight, size, count in zip(*columns, strict=True)
+        ]
+
+    @property
+    def tree(self) -> list[Edge]:
+        """The edges of the Gomory-Hu tree. Needs `tree=True`."""
+        self._require("tree")
+        assert self._result.partition.tree is not None
+        return self._by_name(*self._result.partition.tree.edges())
+
+    @property
+    def pair_cuts(self) -> list[Edge]:
+        """Each of the `pairs`, with the weight of its minimum cut."""
+        if "pairs" not in self.details:
+            raise AttributeError("this cut was made without pairs")
+        return [
+            (row["source"], row["target"], float(row["weight"])) for row in self.details["pairs"]
+        ]
+
+    @property
+    def removed(self) -> list[Any]:
+        """The nodes of a vertex cut. Needs `vertex_cut=True`."""
+        self._require("vertex_cut")
+        return list(self.details["removed"])
 
     @property
     def eigenvectors(self) -> Array:

@@ -96,7 +96,8 @@ def _search(folder: str, request: Request, report: str | None) -> Found:
     marks = _inside(folder, request.mark_patterns().values())
     # Marks named just like their image could as well be another image.
     marks = [each for each in marks if os.path.splitext(each)[0] != "{name}"]
-    is_marks = _matcher(marks + _inside(folder, request.examples.label_paths()))
+    shared = request.examples.label_paths() + request.pairs_paths()
+    is_marks = _matcher(marks + _inside(folder, shared))
     sources, videos, bystanders, unproven = [], [], [], set()
     for relative, is_plain_file in contents.items():
         (name, suffix), path = kinds.split_suffix(relative), os.path.join(folder, relative)

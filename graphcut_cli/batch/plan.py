@@ -57,7 +57,7 @@ def check_plan(request: Request, found: Found, report: str | None, resume: bool)
             path for each in sources for path in (each.file, *request.marks_of(each).values())
         )
         marks = {each.marks.path for each in sources if each.marks and not each.marks.is_missing}
-        read = chain(inputs, marks, request.examples.paths())
+        read = chain(inputs, marks, request.examples.paths(), request.pairs_paths())
         check_writes(_writes(request, sources, report, resume), read, found.bystanders)
     for path in found.doubtful:
         raise UsageError(

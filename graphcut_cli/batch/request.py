@@ -46,6 +46,11 @@ class Request:
         road = self.roads.get("image")
         return road.examples if isinstance(road, ObjectRoad) else ExampleSources()
 
+    def pairs_paths(self) -> list[str]:
+        """The file of `--pairs`, if any. It is read for all inputs, and is none itself."""
+        pairs = getattr(self.method, "pairs", None)
+        return [pairs.path] if pairs else []
+
     def with_jobs(self, jobs: int) -> "Request":
         """With this many cores for each input."""
         changes = {"method": replace(self.method, jobs=jobs)}

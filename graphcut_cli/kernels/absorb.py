@@ -15,25 +15,6 @@ class Absorber:
     absorbed ones are soon everywhere, so each search is short.
     """
 
-    start: cython.const_int[::1]
-    neighbor: cython.const_int[::1]
-    reverse: cython.const_int[::1]
-    residual: cython.double[::1]
-    order: cython.const_int[::1]
-    absorbed: cython.int  # how many of the order
-    level: cython.int[::1]  # 0 if not reached, -1 if absorbed
-    queue: cython.int[::1]
-    current: cython.int[::1]
-    path: cython.int[::1]
-    reached: cython.int
-    work: cython.longlong  # arcs searched so far
-    pause: cython.longlong  # the work at which this round ends
-    # The next node's flow, which can take several rounds.
-    flow: cython.double
-    breadth: cython.longlong  # the least nodes in a search; 0 until the flow is begun
-    share: cython.double  # `narrow`, as a share of the flow that is missing
-    narrow: cython.double  # arcs with no more room than this are passed over
-
     def __init__(self, start: Any, neighbor: Any, reverse: Any, residual: Any, order: Any) -> None:
         self.start, self.neighbor, self.reverse, self.residual = start, neighbor, reverse, residual
         self.level, self.queue, self.current, self.path = np.zeros((4, len(start)), np.int32)

@@ -41,6 +41,9 @@ class Contractor:
     best: cython.double
     enough: cython.double
     tie: cython.double
+    keeps_all: cython.bint
+    is_success: cython.bint  # whether this trial has met a cut as light as the best
+    successes: cython.longlong
     steps: cython.longlong
     max_steps: cython.longlong
     found: dict[bytes, float]
@@ -69,24 +72,27 @@ class Contractor:
         trials: cython.longlong,
         enough: cython.double,
         tie: cython.double,
+        keeps_all: cython.bint,
         max_steps: cython.longlong,
-    ) -> tuple[int, int, dict[bytes, float]]:
+    ) -> tuple[int, int, int, dict[bytes, float]]:
         """Run trials until a cut is as light as `enough`, the steps run out or `stop` is set.
 
-        Return the trials finished, the steps taken, and the lightest cut's side and value. If `tie`
-        is not negative, all cuts within that share of the lightest are returned.
+        Return the trials finished, those that met the lightest cut's value, the steps taken, and
+        that cut's side and value. Cuts within the share `tie` are equal; `keeps_all` returns each.
         """
         self.best, self.enough, self.tie, self.found = np.inf, enough, tie, {}
-        self.steps, self.max_steps = 0, max_steps
+        self.steps, self.max_steps, self.keeps_all, self.successes = 0, max_steps, keeps_all, 0
         done: cython.longlong = 0
         with cython.nogil:
             while done < trials and self.best > enough:
                 # Each trial has its own stream, so it does not matter which thread runs it.
                 self.state = _mix(_mix(seed) + first + done)
+                self.is_success = False
                 if not self._descend(0):
                     break
                 done += 1
-        return done, self.steps, self.found
+                self.successes += self.is_success
+        return done, self.successes, self.steps, self.found
 
     @cython.cfunc
     @cython.nogil
@@ -232,7 +238,7 @@ class Contractor:
     ) -> cython.void:
         """Put the remaining nodes on either side, for as long as the cut can still be the best."""
         size = self.size[level]
-        if value >= self.best if self.tie < 0 else value > self.best * (1 + self.tie):
+        if value > self.best * (1 + self.tie):
             return
         if node == size:
             if is_split:
@@ -252,7 +258,10 @@ class Contractor:
     @cython.cfunc
     @cython.nogil
     def _offer(self, level: cython.int, value: cython.double) -> cython.void:
-        if value >= self.best if self.tie < 0 else value > self.best * (1 + self.tie):
+        if value > self.best * (1 + self.tie):
+            return
+        self.is_success = True
+        if value >= self.best and not self.keeps_all:
             return
         # Node 0 is in group 0 at every level, so a cut has one spelling.
         for upper in range(level - 1, -1, -1):
@@ -260,7 +269,10 @@ class Contractor:
                 self.side[upper, node] = self.side[upper + 1, self.group[upper, node]]
         self.steps += self.size[0]
         with cython.gil:
-            if value * (1 + max(self.tie, 0)) < self.best:
+            is_lighter = value * (1 + self.tie) < self.best
+            if is_lighter:
+                self.successes = 0
+            if is_lighter or not self.keeps_all:
                 self.found.clear()
             side = cython.cast(cython.p_char, cython.address(self.side[0, 0]))
             self.found[side[: self.size[0]]] = value

@@ -26,6 +26,7 @@ from graphcut_cli.files.networks.options import NetworkOptions
 from graphcut_cli.files.numbers import plain_number
 from graphcut_cli.imaging.segments.recipe import GraphRecipe
 from graphcut_cli.methods.method import Method
+from graphcut_cli.methods.mincut import MinimumCut
 from graphcut_cli.methods.objects import ObjectCut
 
 if TYPE_CHECKING:  # each road loads its readers when it is taken
@@ -103,6 +104,8 @@ class GraphRoad:
                 weight = np.where(named.infinite, plain_number(partition.value), named.graph.weight)
                 bounded = self.method.cut(replace(named.graph, weight=weight))
                 partition = replace(partition, flow=bounded.flow)
+        if isinstance(self.method, MinimumCut):
+            partition = self.method.completed(partition, named)
         return GraphResult(named.as_given(), partition)
 
 

@@ -8,6 +8,7 @@ from graphcut_cli.core.arrays import Array
 from graphcut_cli.core.sides import Sides
 from graphcut_cli.files.tables import Nodes, write_table
 from graphcut_cli.methods.roads import GraphResult
+from graphcut_cli.outputs.weak_points import pairs_table, tree_table, weak_points_table
 
 
 def write_labels(file: BinaryIO, suffix: str, result: GraphResult) -> None:
@@ -36,6 +37,18 @@ def write_all(file: BinaryIO, suffix: str, result: GraphResult) -> None:
     assert isinstance(sides, Sides)
     cut = np.repeat(np.arange(1, len(sides) + 1, dtype=np.int32), sides.sizes)
     write_table(file, suffix, {"cut": cut, "node": Nodes(result.named.names, sides.nodes)})
+
+
+def write_weak_points(file: BinaryIO, suffix: str, result: GraphResult) -> None:
+    write_table(file, suffix, weak_points_table(result))
+
+
+def write_tree(file: BinaryIO, suffix: str, result: GraphResult) -> None:
+    write_table(file, suffix, tree_table(result))
+
+
+def write_pair_cuts(file: BinaryIO, suffix: str, result: GraphResult) -> None:
+    write_table(file, suffix, pairs_table(result))
 
 
 def write_eigenvectors(file: BinaryIO, suffix: str, result: GraphResult) -> None:

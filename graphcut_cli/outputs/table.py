@@ -109,6 +109,26 @@ OUTPUTS = {
             by_product="all_cuts",
         ),
         Output(
+            "weak_points",
+            "The light cuts, with their edges and how many nodes each cuts off (.tsv .csv .json).",
+            {"graph": _TABLES},
+            commands=("mincut",),
+            by_product="weak_points",
+        ),
+        Output(
+            "tree",
+            "The Gomory-Hu tree, which gives the cut between any two nodes (.tsv .csv .json).",
+            {"graph": _TABLES},
+            commands=("mincut",),
+            by_product="tree",
+        ),
+        Output(
+            "pair_cuts",
+            "Write the weights for --pairs here, instead of printing them (.tsv .csv .json).",
+            {"graph": _TABLES},
+            commands=("mincut",),
+        ),
+        Output(
             "eigenvectors",
             "Write the first six, as .npy or, for an image, as a picture.",
             {"graph": (".npy",), "image": _PICTURES},

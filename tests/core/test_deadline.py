@@ -77,7 +77,7 @@ def test_a_limit_ends_even_one_long_trial(clock):
 
 def test_a_stop_ends_a_contraction_before_its_next_draw():
     contractor = Contractor(ring(5000), [5000, 2], 1, np.ones(1, np.int32))
-    assert contractor.run(0, 0, 1, -1, -1, 2**60) == (0, 0, {})
+    assert contractor.run(0, 0, 1, -1, 0, False, 2**60) == (0, 0, 0, {})
 
 
 def test_the_exact_cut_is_the_best_so_far_when_the_trials_are_stopped(monkeypatch):

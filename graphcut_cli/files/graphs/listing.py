@@ -56,6 +56,7 @@ class NamedGraph:
     graph: Graph
     names: Sequence[Any]
     infinite: Mask | None = None  # the edges whose weight in `graph` stands in for infinity
+    pairs: Array | None = None  # a row of two nodes for each cut that `--pairs` asks about
 
     def as_given(self) -> "NamedGraph":
         """With its infinite weights back, for outputs only."""

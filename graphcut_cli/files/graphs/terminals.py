@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from graphcut_cli.checks import require_switch
 from graphcut_cli.feedback import InputError, UsageError, note
@@ -13,6 +13,9 @@ from graphcut_cli.files.graphs.listing import Listing, NamedGraph, assemble
 from graphcut_cli.files.graphs.options import GraphOptions
 from graphcut_cli.files.graphs.rows import clean_name, quoted
 
+if TYPE_CHECKING:
+    from graphcut_cli.files.graphs.pairs import NodePairs
+
 
 @dataclass(frozen=True, kw_only=True)
 class Terminals:
@@ -21,12 +24,13 @@ class Terminals:
     source: tuple[Any, ...] = ()
     sink: tuple[Any, ...] = ()
     directed: bool | None = None
+    pairs: "NodePairs | None" = None
 
     def __post_init__(self) -> None:
         require_switch("--directed", self.directed)
 
     def __bool__(self) -> bool:
-        return bool(self.source or self.sink or self.directed)
+        return bool(self.source or self.sink or self.directed or self.pairs)
 
     def assemble(self, listing: Listing, options: GraphOptions, use: WeightUse) -> NamedGraph:
         """With no terminals at all, the graph is undirected, for a global cut."""
@@ -40,15 +44,18 @@ class Terminals:
                 )
             if self.directed is None:
                 note_unused_direction(listing)
-            return assemble(listing, options, use=use)
+            named = assemble(listing, options, use=use)
+            return replace(
+                named, pairs=self.pairs.find(named.names, listing) if self.pairs else None
+            )
         named = assemble(listing, options, is_cut_directed(listing, self.directed), use)
-        sources, sinks = (tuple(_find_nodes(named.names, names, listing)) for names in wanted)
+        sources, sinks = (tuple(find_nodes(named.names, names, listing)) for names in wanted)
         if both := set(sources) & set(sinks):
             raise InputError(f"{quoted(named.names[min(both)])} is both a source and a sink.")
         return replace(named, graph=replace(named.graph, sources=sources, sinks=sinks))
 
 
-def _find_nodes(names: Sequence[Any], wanted: Sequence[Any], listing: Listing) -> list[int]:
+def find_nodes(names: Sequence[Any], wanted: Sequence[Any], listing: Listing) -> list[int]:
     """A name matches as it is, or else as text or as a number: the shell has only text."""
     number = {} if isinstance(names, range) else {name: node for node, name in enumerate(names)}
     found = []
