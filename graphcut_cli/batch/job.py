@@ -48,9 +48,13 @@ def run_job(request: Request, source: Source) -> Outcome:
         return failure(source, f"internal error, please report it: {error!r}")
 
 
+def _located(request: Request, path: str) -> str:
+    return path if path == "-" else os.path.join(request.folder, path)
+
+
 def _run(request: Request, source: Source) -> tuple[dict[str, Any], dict[str, Any]]:
     def located(paths: dict[str, str]) -> dict[str, str]:
-        return {option: os.path.join(request.folder, path) for option, path in paths.items()}
+        return {option: _located(request, path) for option, path in paths.items()}
 
     road: Any = request.roads.get(source.kind)  # each reads what its own `cut` takes
     if road is None:  # only a missing file gets past the plan
@@ -63,13 +67,8 @@ def _run(request: Request, source: Source) -> tuple[dict[str, Any], dict[str, An
         own = source.marks._replace(path=os.path.join(request.folder, source.marks.path))
         road = replace(road, marks=road.marks.at({"marks": own}))
     paths = located(request.outputs_of(source))
-    path = source.path if source.path == "-" else os.path.join(request.folder, source.path)
     started = time.perf_counter()
-    subject = road.read(path)
-    if source.kind == "graph" and "overlay" in paths:
-        from graphcut_cli.outputs.drawing import check_drawable
-
-        check_drawable(subject.graph)  # before a long solve, not after it
+    subject = road.read(_located(request, source.path))
     loaded = time.perf_counter()
     result = road.cut(subject)
     solved = time.perf_counter()

@@ -12,7 +12,7 @@ from graphcut_cli.files.targets import is_null, is_stream
 from graphcut_cli.outputs.table import OUTPUTS, check_suffix, flag, suffix_of, with_article
 from graphcut_cli.outputs.writing import check_format
 
-REPORT_SUFFIXES = (".csv", ".json", ".jsonl")
+REPORT_SUFFIXES = (".csv", ".tsv", ".json", ".jsonl")
 _OWN_OPTIONS = {
     "graph": "marks and --auto are for images. Use --source and --sink",
     "image": "--source, --sink and --directed are for graphs. Use --box or --scribbles",
@@ -22,7 +22,7 @@ _OWN_OPTIONS = {
 def as_output_path(path: str, is_batch: bool) -> str:
     """End a folder with a separator, so that later steps need not look at the disk."""
     is_bare = is_batch and not suffix_of(path) and "{name}" not in path and not is_stream(path)
-    return os.path.join(path, "") if os.path.isdir(path) or is_bare else path
+    return os.path.join(path, "") if path != "-" and (os.path.isdir(path) or is_bare) else path
 
 
 def check_plan(request: Request, found: Found, report: str | None, resume: bool) -> None:

@@ -14,10 +14,11 @@ from graphcut_cli.outputs.table import suffix_of
 _COMMON = ["input", "command", "value", "nodes", "edges", "parts", "sizes"]
 _STEPS = ["read", "solve", "write"]
 _CLOSING = [*(f"seconds_{step}" for step in _STEPS), "error"]
+_DELIMITERS = {".csv": ",", ".tsv": "\t"}
 _JSON_TEXT = r'"(?:[^"\\]|\\.)*"'
 _FIRST_LINE = (
-    rf"{','.join(_COMMON)},(\w+,)*{','.join(_CLOSING)}"
-    rf'|\[?{{"input": {_JSON_TEXT}, '
+    "[,\t]".join([*_COMMON, r"(\w+[,\t])*" + _CLOSING[0], *_CLOSING[1:]])
+    + rf'|\[?{{"input": {_JSON_TEXT}, '
     rf'("error": {_JSON_TEXT}|"command": .*, "seconds": {{"read": [^{{}}]*}})}}[,\]]?'
 )
 
@@ -30,10 +31,11 @@ def reporting(
     if path is None:
         yield lambda record: None
         return
-    suffix = suffix_of(path) or ".csv"  # a stream needs none
+    suffix = suffix_of(path) or (".tsv" if path == "-" else ".csv")  # a stream needs none
     columns = [*_COMMON, *details, *_CLOSING]
     lead, between, closing = {
         ".csv": (",".join(columns) + "\n", "\n", "\n"),
+        ".tsv": ("\t".join(columns) + "\n", "\n", "\n"),
         ".json": ("[", ",\n ", "]\n"),
         ".jsonl": ("", "\n", "\n"),
     }[suffix]
@@ -41,7 +43,7 @@ def reporting(
 
         def add(record: dict[str, Any]) -> None:
             nonlocal lead
-            row = _csv_row(record, columns) if suffix == ".csv" else json.dumps(record)
+            row = _row(record, columns, suffix) if suffix in _DELIMITERS else json.dumps(record)
             file.write((lead + row).encode(errors="backslashreplace"))
             lead = between
 
@@ -58,9 +60,9 @@ def is_report(path: str) -> bool:
     return False
 
 
-def _csv_row(record: dict[str, Any], columns: list[str]) -> str:
+def _row(record: dict[str, Any], columns: list[str], suffix: str) -> str:
     flat = record | {f"seconds_{step}": spent for step, spent in record.get("seconds", {}).items()}
     cells = (flat.get(column, "") for column in columns)
-    return ",".join(
-        text_cell(cell if isinstance(cell, str) else json.dumps(cell), ".csv") for cell in cells
+    return _DELIMITERS[suffix].join(
+        text_cell(cell if isinstance(cell, str) else json.dumps(cell), suffix) for cell in cells
     )

@@ -1,9 +1,10 @@
 """Pairing results with their truths, and scoring each pair."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any
+from statistics import fmean
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from graphcut_cli.batch.inputs import walk
 from graphcut_cli.core.scores import (
     InstanceScores,
     MaskScores,
+    NodeScores,
     OpacityScores,
     RegionScores,
     Scores,
@@ -19,71 +21,111 @@ from graphcut_cli.core.scores import (
     pool_instance_scores,
     pool_region_scores,
 )
-from graphcut_cli.feedback import InputError, UsageError, reason
+from graphcut_cli.feedback import InputError, UsageError, collect_notes, reason
+from graphcut_cli.files.graphs.memberships import compare_groups, read_groups
 from graphcut_cli.files.images.label_maps import read_label_maps
-from graphcut_cli.files.kinds import IMAGE_SUFFIXES, split_suffix
+from graphcut_cli.files.kinds import (
+    IMAGE_SUFFIXES,
+    TABLE_SUFFIXES,
+    is_image,
+    is_table,
+    split_suffix,
+)
 from graphcut_cli.methods.method import usable_cores
 
 
+class _Scored(NamedTuple):
+    scores: Scores
+    weight: int  # in a mean
+    notes: Sequence[str] = ()
+
+
 def score_paths(
-    result: str, truth: str, kind: str | None, jobs: int | None
+    result: str, truth: str, kind: str | None, jobs: int | None, column: str | None = None
 ) -> Iterator[dict[str, Any]]:
-    """Yield a record per result, and for a folder one more with the means and `files`."""
+    """Yield a record per result, and for a folder one more with the means and `files`.
+
+    A record's `notes` are for the user, and no part of the result.
+    """
     is_folder = os.path.isdir(result)
     if is_folder and not os.path.isdir(truth):
         raise UsageError(f"{result} is a folder, so the truth must be one too, and {truth} is not.")
-    results = (
-        _label_files(result) if is_folder else {split_suffix(os.path.basename(result))[0]: [result]}
-    )
-    truths = _label_files(truth) if os.path.isdir(truth) else dict.fromkeys(results, [truth])  # noqa: RUF024
+    if result == truth == "-":
+        raise UsageError("standard input (-) can be read only once.")
+    if kind is None and (column is not None or _holds_tables(result, truth)):
+        kind = "nodes"
+    if column is not None and kind != "nodes":
+        raise UsageError(f"--column would be ignored with --kind {kind}.")
+    name = split_suffix(os.path.basename(result))[0]
+    results = _label_files(result, kind) if is_folder else {name: [result]}
+    truths = _label_files(truth, kind) if os.path.isdir(truth) else dict.fromkeys(results, [truth])  # noqa: RUF024
     if not results:
-        raise InputError(f"{result}: the folder has no label maps or masks.")
+        raise InputError(f"{result}: the folder has no label maps, masks or tables of nodes.")
     pairs = [(path, truths.get(name, [])) for name, paths in results.items() for path in paths]
 
     scored = []
     executor = ThreadPoolExecutor(jobs or usable_cores())
     try:
-        outcomes = list(executor.map(lambda pair: _score(pair[0], pair[1], kind), pairs))
+        outcomes = list(executor.map(lambda pair: _score(pair[0], pair[1], kind, column), pairs))
         if kind is None and (common := _common_kind(outcomes)):
-            outcomes = list(executor.map(lambda pair: _score(pair[0], pair[1], common), pairs))
+            outcomes = list(
+                executor.map(lambda pair: _score(pair[0], pair[1], common, None), pairs)
+            )
         for (path, _), outcome in zip(pairs, outcomes, strict=True):
             if isinstance(outcome, str):
                 yield {"input": path, "error": outcome}
             else:
                 scored.append(outcome)
-                yield {"input": path, "command": "score", **by_name(outcome[0])}
+                yield {"input": path, "command": "score", **by_name(outcome.scores)} | (
+                    {"notes": outcome.notes} if outcome.notes else {}
+                )
     finally:
         executor.shutdown(cancel_futures=True)
     if is_folder and scored:
         yield {"input": result, "command": "score", "files": len(scored), **_mean(scored)}
 
 
-def _label_files(folder: str) -> dict[str, list[str]]:
+def _holds_tables(result: str, truth: str) -> bool:
+    """In a folder, tables count only if no label map lies beside them."""
+    if os.path.isdir(result):
+        return not _label_files(result, None)
+    return is_table(result) or (is_table(truth) and not is_image(result))
+
+
+def _label_files(folder: str, kind: str | None) -> dict[str, list[str]]:
     found: dict[str, list[str]] = {}
+    suffixes = TABLE_SUFFIXES if kind == "nodes" else {*IMAGE_SUFFIXES, ".mat"}
     for relative, is_plain_file in walk(folder):
         name, suffix = split_suffix(relative)
-        if is_plain_file and (suffix in IMAGE_SUFFIXES or suffix == ".mat"):
+        if is_plain_file and suffix in suffixes:
             found.setdefault(name, []).append(os.path.join(folder, relative))
     return found
 
 
-def _score(path: str, truths: list[str], kind: str | None) -> tuple[Scores, int] | str:
-    """Return the scores and their weight in a mean, or what is wrong."""
+def _score(path: str, truths: list[str], kind: str | None, column: str | None) -> _Scored | str:
+    """Return the scores, or what is wrong."""
     if len(truths) != 1:
         return f"one truth of the same name is needed, and there are {len(truths)}."
     blamed = ""
     try:
+        if kind == "nodes":
+            with collect_notes() as notes:
+                found = read_groups(path)
+                blamed = f"its truth {truths[0]}: "
+                return _Scored(
+                    compare_groups(found, read_groups(truths[0], column, found)), 1, notes
+                )
         labels = read_label_maps(path, kind)[0]
         blamed = f"its truth {truths[0]}: "
         wanted = read_label_maps(truths[0], kind)
-        return compare(labels, wanted, kind), labels.size * len(wanted)
+        return _Scored(compare(labels, wanted, kind), labels.size * len(wanted))
     except (InputError, OSError) as error:
         return blamed + (reason(error) if isinstance(error, OSError) else str(error))
 
 
-def _common_kind(outcomes: list[tuple[Scores, int] | str]) -> str | None:
+def _common_kind(outcomes: list[_Scored | str]) -> str | None:
     """The kind for a whole folder, if its files alone suggest several that can be reconciled."""
-    kinds = {type(outcome[0]) for outcome in outcomes if not isinstance(outcome, str)}
+    kinds = {type(outcome.scores) for outcome in outcomes if not isinstance(outcome, str)}
     if kinds == {InstanceScores, MaskScores}:
         return "instances"  # a field with one object, or none, looks like a mask
     if kinds == {OpacityScores, MaskScores}:
@@ -91,9 +133,12 @@ def _common_kind(outcomes: list[tuple[Scores, int] | str]) -> str | None:
     return "labels" if kinds == {InstanceScores, RegionScores} else None
 
 
-def _mean(scored: list[tuple[Any, int]]) -> dict[str, float]:
-    scores, weights = zip(*scored, strict=True)
+def _mean(scored: list[_Scored]) -> dict[str, float]:
+    scores, weights, _ = zip(*scored, strict=True)
     kinds = set(map(type, scores))
+    if kinds == {NodeScores}:
+        ari, nmi, *counts = zip(*scores, strict=True)
+        return NodeScores(fmean(ari), fmean(nmi), *map(sum, counts))._asdict()
     if kinds == {RegionScores}:
         return pool_region_scores(scores, weights)._asdict()
     if kinds == {InstanceScores}:

@@ -34,9 +34,12 @@ def _numbers(kind: type, count: int | None = None) -> Callable[[str], tuple[Any,
 
 
 _output = partial(
-    click.option, cls=Option, section="Outputs (a file, a folder/, or a pattern with {name})"
+    click.option,
+    cls=Option,
+    section="Outputs (a file, a folder/, a pattern with {name}, or - to print)",
 )
 _graph = partial(click.option, cls=Option, section="Reading graphs")
+_points = partial(click.option, cls=Option, section="Reading points (with --format points)")
 _image = partial(click.option, cls=Option, section="Reading images")
 _running = partial(click.option, cls=Option, section="Running")
 path_option = partial(click.option, metavar="PATH", type=click.Path(readable=False))
@@ -59,7 +62,7 @@ _SHARED = [
         help="Put the cut-out on a colour, such as white or '#ffcc00'.",
     ),
     _output("--hard", is_flag=True, help="Give the cut-out the mask's own edge."),
-    _path("--report", help="One file with a row per input (.csv .json .jsonl)."),
+    _path("--report", help="One file with a row per input (.csv .tsv .json .jsonl)."),
     _graph(
         "--format",
         type=click.Choice(FORMATS, case_sensitive=False),
@@ -74,7 +77,7 @@ _SHARED = [
     _graph("--header/--no-header", default=None, help="Whether the first row is a header."),
     _graph("--weight", metavar="COLUMN", help="The weights' column, by name or number from 1."),
     _graph("--unweighted", is_flag=True, help="Count every edge as 1."),
-    _graph("--decimal-comma/--decimal-point", default=None, help="The weights' decimal mark."),
+    _graph("--decimal-comma/--decimal-point", default=None, help="The numbers' decimal mark."),
     _graph(
         "--duplicates",
         type=click.Choice(DUPLICATES),
@@ -82,6 +85,19 @@ _SHARED = [
         help="sum, max or min: the weight of a pair that is listed again.",
     ),
     _graph("--largest-component", is_flag=True, help="Keep only the largest connected part."),
+    _points(
+        "--columns",
+        metavar="A,B",
+        help="The coordinates, by name or number from 1. Default: all numbers but ids and classes.",
+    ),
+    _points(
+        "--neighbors", type=int, metavar="N", help="Join each point to this many. Default: 15."
+    ),
+    _points(
+        "--rescale/--no-rescale",
+        default=None,
+        help="Scale the columns to one range. Default: if their units are far apart.",
+    ),
     _image(
         "--pretrained",
         is_flag=True,

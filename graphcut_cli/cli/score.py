@@ -14,9 +14,14 @@ from graphcut_cli.feedback import printable
 @click.argument("truth", type=click.Path(readable=False))
 @click.option(
     "--kind",
-    type=click.Choice(["labels", "masks", "instances", "opacity"]),
-    help="Default: masks if both hold only 0 and one other value, "
+    type=click.Choice(["labels", "masks", "instances", "opacity", "nodes"]),
+    help="Default: nodes for tables, masks if both hold only 0 and one other value, "
     "opacity if either has soft edges, or else labels.",
+)
+@click.option(
+    "--column",
+    metavar="NAME",
+    help="The truth's column of groups, by name or number from 1. Default: class or the like.",
 )
 @click.option(
     "--json",
@@ -33,12 +38,13 @@ def score(
     result: str,
     truth: str,
     kind: str | None,
+    column: str | None,
     as_json: bool,
     quiet: bool,
     jobs: int | None,
     **_: object,
 ) -> int:
-    """Compare label maps or masks with the truth.
+    """Compare label maps, masks or tables of nodes with the truth.
 
     \b
     Examples:
@@ -46,12 +52,14 @@ def score(
       graphcut score labels/ BSDS500/groundTruth/val/
       graphcut score masks/ truth/ --json
       graphcut score nuclei/ truth/ --kind instances
+      graphcut score parts.tsv iris.csv --column species
 
     Label maps get covering and PRI (higher is better) and VI (lower is better); their truth may
     be a BSDS500 .mat file. Instances also get F1, precision and recall at IoU 0.5, with the counts
     of objects. Masks get IoU and error, the share of wrong pixels; grey (128) in the truth is not
     scored, nor is 255 among class numbers. Opacities get the summed absolute and the mean squared
-    difference. Folders are matched by name, and end with the mean.
+    difference. Tables of nodes are matched by node, and get ARI and NMI; - is standard input.
+    Folders are matched by name, and end with the mean.
     """
     import json
     import os
@@ -62,9 +70,13 @@ def score(
     mute_image_libraries()
     # Scripts count on the columns, so the truth's content does not add any.
     names: tuple[str, ...] = RegionScores._fields + MaskScores._fields + OpacityScores._fields
+    names += ("ari", "nmi")
     names += (SHARES + COUNTS) * (kind == "instances")
     failed, is_folder = False, os.path.isdir(result)
-    for record in score_paths(result, truth, kind, jobs):
+    for record in score_paths(result, truth, kind, jobs, column):
+        for message in record.pop("notes", ()):
+            if not quiet:
+                tell(f"{record['input']}: note: {message}")
         if "command" not in record:
             failed = True
             complain(f"{record['input']}: {record['error']}")

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from graphcut_cli.core.arrays import Array, Floats
+from graphcut_cli.core.arrays import Array, Floats, Ints
 from graphcut_cli.core.graph import Graph
 
 
@@ -19,31 +19,73 @@ class Settings:
     scale_rank: int = 7  # a point's scale is its distance to this neighbour
     sharpness: float = 2.0
     least_weight: float = 1e-8  # so that a stray point stays with its nearest group
-    unit_ratio: float = 10.0  # columns whose spreads differ by more are in different units
-    tree_dimensions: int = 20  # with more, comparing all pairs is faster than a k-d tree
+    bridge_weight: float = 1e-16  # between components; lost in the rounding of any other cut
+    unit_ratio: float = 5.0  # a column whose spread is this much less than another's counts little,
+    silent_ratio: float = 50.0  # and with this much less, not at all
+    outliers: float = 0.01  # the share at each end of a column that may lie far out
+    tree_dimensions: int = 12  # with more, comparing all pairs is faster than a k-d tree
     block_pairs: int = 1 << 22
 
 
 SETTINGS = Settings()
 
 
-def in_common_units(points: Floats) -> tuple[Floats, bool]:
-    """Give all columns one spread if theirs are far apart, and say whether they were."""
-    varying = points[:, np.ptp(points, axis=0) > 0]
-    if varying.shape[1] < 2:
-        return points, False
-    spread = varying.std(axis=0)
-    if spread.max() <= SETTINGS.unit_ratio * spread.min():
-        return points, False
-    return varying / spread, True
+def are_units_apart(points: Floats) -> bool:
+    """Whether half of the columns count little beside the widest, or a third not at all."""
+    ratios = spread_ratios(points)[np.ptp(points, axis=0) > 0]
+    is_half_faint = 2 * np.count_nonzero(ratios > SETTINGS.unit_ratio) >= len(ratios)
+    is_third_silent = 3 * np.count_nonzero(ratios > SETTINGS.silent_ratio) >= len(ratios)
+    return len(ratios) > 1 and bool(is_half_faint or is_third_silent)
+
+
+def spread_ratios(points: Floats) -> Floats:
+    """How many times wider the widest column is than each. A constant one gets 0."""
+    spreads = points.std(axis=0) * (np.ptp(points, axis=0) > 0)
+    return spreads.max() / np.where(spreads > 0, spreads, np.inf)
+
+
+def in_common_units(points: Floats) -> Floats:
+    """Divide each column by its range, which outliers can stretch at most twofold."""
+    low, high = np.quantile(points, [SETTINGS.outliers, 1 - SETTINGS.outliers], axis=0)
+    extent = np.minimum(np.ptp(points, axis=0), np.where(high > low, 2 * (high - low), np.inf))
+    return (points - low) / np.where(extent > 0, extent, 1)
 
 
 def neighbor_graph(points: Floats, neighbors: int | None = None) -> Graph:
-    """Join each row of finite coordinates to its nearest, with weight exp(-2d²/(s·t)).
+    """The connected graph of these rows of finite coordinates.
+
+    Groups that share no neighbours are bridged, so that a cut into few parts keeps near ones
+    together. The bridges are the graph of the groups' central points, at almost no weight.
+    """
+    graph = _nearest_graph(points, neighbors)
+    count, component = graph.components()
+    if count == 1:
+        return graph
+    centers = _central_rows(points, component)
+    bridges = neighbor_graph(points[centers])
+    return Graph(
+        np.concatenate([graph.tail, centers[bridges.tail]], dtype=np.int32),
+        np.concatenate([graph.head, centers[bridges.head]], dtype=np.int32),
+        np.concatenate([graph.weight, SETTINGS.bridge_weight * bridges.weight]),
+        graph.self_weight,
+    )
+
+
+def _central_rows(points: Floats, component: Ints) -> Array:
+    sizes = np.bincount(component)
+    means = np.stack([np.bincount(component, column) / sizes for column in points.T], axis=1)
+    order = np.lexsort([((points - means[component]) ** 2).sum(axis=1), component])
+    return order[np.cumsum(sizes) - sizes]
+
+
+def _nearest_graph(points: Floats, neighbors: int | None) -> Graph:
+    """Join each point to its nearest, with weight exp(-2d²/(s·t)).
 
     s and t are the two points' scales. Copies of a point do not use up its neighbours: each is
     joined to the first copy, and to that one's neighbours.
     """
+    # Scaling by a power of two is exact, and keeps the squares of any unit within a float.
+    points = np.ldexp(points, -np.frexp(np.ptp(points, axis=0).max())[1])
     first, place = _distinct(points)
     count = min(neighbors or SETTINGS.neighbors, len(first) - 1)
     distance, nearest = _nearest(points[first], count)
@@ -51,7 +93,7 @@ def neighbor_graph(points: Floats, neighbors: int | None = None) -> Graph:
 
     # Of two points that choose each other, the earlier lists the edge.
     own = np.arange(len(first))[:, None]
-    is_listed = (own < nearest) | ~_is_mutual(nearest)
+    is_listed = (own < nearest) | ~_is_mutual(distance, nearest)
     copies = np.flatnonzero(first[place] != np.arange(len(points)))
     original = place[copies]
     tail = [first.repeat(is_listed.sum(axis=1)), copies.repeat(count), copies]
@@ -66,7 +108,9 @@ def _distinct(points: Floats) -> tuple[Array, Array]:
 
     They are sorted, so that ties between neighbours do not depend on the order of the rows.
     """
-    order = np.lexsort(points.T[::-1])
+    order = np.argsort(points[:, 0])
+    if not np.diff(points[order, 0]).all():
+        order = np.lexsort(points.T[::-1])
     ordered = points[order]
     is_new = np.append(True, (ordered[1:] != ordered[:-1]).any(axis=1))
     place = np.empty(len(points), np.int64)
@@ -76,12 +120,35 @@ def _distinct(points: Floats) -> tuple[Array, Array]:
 
 def _nearest(points: Floats, count: int) -> tuple[Floats, Array]:
     """The distances to each point's nearest others, rising, and which those are."""
-    from scipy.spatial import cKDTree
-
     if not count:
         return np.zeros((1, 0)), np.zeros((1, 0), int)
-    distance, nearest = cKDTree(points).query(points, count + 1)
+    if points.shape[1] > SETTINGS.tree_dimensions:
+        return _nearest_of_all(points, count)
+    from scipy.spatial import cKDTree
+
+    distance, nearest = cKDTree(points, balanced_tree=False).query(points, count + 1)
+    # A point comes first in its own list, unless another is too close for a float to tell.
+    for row in np.flatnonzero(nearest[:, 0] != np.arange(len(points))):
+        nearest[row, nearest[row] == row] = nearest[row, 0]
     return distance[:, 1:], nearest[:, 1:]
+
+
+def _nearest_of_all(points: Floats, count: int) -> tuple[Floats, Array]:
+    """Matrix products choose the neighbours. Their distances are then taken exactly."""
+    points = points - np.median(points, axis=0)
+    halves = (points**2).sum(axis=1) / 2
+    distance, nearest = np.empty((len(points), count)), np.empty((len(points), count), int)
+    step = SETTINGS.block_pairs // max(len(points), count * points.shape[1]) + 1
+    for begin in range(0, len(points), step):
+        block = points[rows := slice(begin, begin + step)]
+        remoteness = halves - block @ points.T
+        np.fill_diagonal(remoteness[:, rows], np.inf)
+        chosen = np.argpartition(remoteness, count - 1, axis=1)[:, :count]
+        lengths = np.linalg.norm(points[chosen] - block[:, None], axis=2)
+        order = np.lexsort([chosen, lengths])
+        distance[rows] = np.take_along_axis(lengths, order, axis=1)
+        nearest[rows] = np.take_along_axis(chosen, order, axis=1)
+    return distance, nearest
 
 
 def _weights(distance: Floats, nearest: Array) -> Floats:
@@ -90,14 +157,15 @@ def _weights(distance: Floats, nearest: Array) -> Floats:
         return distance
     # In a small table, the seventh neighbour would be in another group.
     rank = min(SETTINGS.scale_rank, count, max(math.isqrt(total) - 1, 1))
-    scale = distance[:, rank - 1]
+    scale = np.maximum(distance[:, rank - 1], 1e-150)
     exponent = SETTINGS.sharpness * (distance / scale[:, None]) * (distance / scale[nearest])
     return np.maximum(np.exp(-exponent), SETTINGS.least_weight)
 
 
-def _is_mutual(nearest: Array) -> Array:
-    own = np.arange(len(nearest))[:, None]
-    is_mutual = np.zeros(nearest.shape, bool)
-    for column in nearest.T:
-        is_mutual |= column[nearest] == own
+def _is_mutual(distance: Floats, nearest: Array) -> Array:
+    """A neighbour chooses a point that is nearer than its last choice. Ties are looked up."""
+    reach = distance.max(axis=1, initial=0)[nearest]
+    is_mutual = distance < reach
+    rows, ranks = np.nonzero(np.abs(distance - reach) <= 1e-9 * reach)
+    is_mutual[rows, ranks] = (nearest[nearest[rows, ranks]] == rows[:, None]).any(axis=1)
     return is_mutual

@@ -32,6 +32,14 @@ class OpacityScores(NamedTuple):
     mse: float  # the mean squared one
 
 
+class NodeScores(NamedTuple):
+    ari: float
+    nmi: float
+    nodes: int  # that were scored
+    only_result: int = 0
+    only_truth: int = 0
+
+
 class InstanceScores(RegionScores):
     """Unpacks as the region scores. How objects match, at an IoU of 0.5, is in attributes."""
 
@@ -53,7 +61,7 @@ class InstanceScores(RegionScores):
         return f"InstanceScores({fields})"
 
 
-Scores = RegionScores | MaskScores | InstanceScores | OpacityScores
+Scores = RegionScores | MaskScores | InstanceScores | OpacityScores | NodeScores
 
 
 class _Overlaps(NamedTuple):
@@ -154,6 +162,20 @@ def region_scores(labels: Array, truths: Sequence[Array]) -> RegionScores:
     return RegionScores(*np.mean(each, axis=0).tolist())
 
 
+def node_scores(labels: Array, truth: Array, only_result: int, only_truth: int) -> NodeScores:
+    """The adjusted Rand index, and mutual information over the mean of the two entropies."""
+    pairs, total = _all_overlaps(labels, truth), len(labels)
+    counts = total, only_result, only_truth
+    if len(pairs.shared) == len(pairs.found) == len(pairs.wanted):
+        return NodeScores(1.0, 1.0, *counts)  # the same groups, where the ratios may be 0 / 0
+    sizes = pairs.shared, pairs.found, pairs.wanted
+    both, found, wanted = (each @ (each - 1) / (total * (total - 1)) for each in sizes)
+    ari = (both - found * wanted) / ((found + wanted) / 2 - found * wanted)
+    joint, *entropies = (-(each / total) @ np.log(each / total) for each in sizes)
+    nmi = max(float(2 - 2 * joint / sum(entropies)), 0.0)
+    return NodeScores(float(ari), nmi, *counts)
+
+
 def instance_scores(labels: Array, truth: Array) -> InstanceScores:
     """Every label but 0 is an object. With nothing to find and nothing found, all is right."""
     pairs = _overlaps(labels, truth)
@@ -195,7 +217,10 @@ def mask_scores(found: Mask, truth: Array) -> MaskScores:
 
 
 def _overlaps(labels: Array, truth: Array) -> _Overlaps:
-    labels, truth = _without_void(labels, truth).ravel(), _without_void(truth, truth).ravel()
+    return _all_overlaps(_without_void(labels, truth).ravel(), _without_void(truth, truth).ravel())
+
+
+def _all_overlaps(labels: Array, truth: Array) -> _Overlaps:
     total = labels.size
     # Label maps are long runs of one pair, and far fewer runs than pixels are quick to sort.
     runs = np.flatnonzero(np.r_[True, (labels[1:] != labels[:-1]) | (truth[1:] != truth[:-1])])

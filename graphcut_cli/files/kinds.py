@@ -34,6 +34,7 @@ GRAPH_SUFFIXES = {
     *(".edges", ".edgelist", ".el", ".ncol", ".konect", ".net", ".paj", ".col", ".gr"),
 }
 TEXT_SUFFIXES = {".txt", ".csv", ".tsv", ".dat"}  # often graphs, but as often notes beside photos
+TABLE_SUFFIXES = {*TEXT_SUFFIXES, ".json"}
 _COMPRESSED = {".gz", ".bz2", ".xz"}
 _IMAGE_SIGNATURES = (b"\x89PNG", b"\xff\xd8\xff", b"II*\0", b"MM\0*", b"GIF87a", b"GIF89a")
 
@@ -44,6 +45,11 @@ def split_suffix(path: str) -> tuple[str, str]:
     if suffix.lower() in _COMPRESSED:
         stem, suffix = os.path.splitext(stem)
     return stem, suffix.lower()
+
+
+def is_table(path: str) -> bool:
+    """Whether `score` takes it for a table of nodes, as it does standard input."""
+    return path == "-" or split_suffix(path)[1] in TABLE_SUFFIXES
 
 
 def is_video(path: str) -> bool:

@@ -63,6 +63,11 @@ def text_cell(text: str, suffix: str) -> str:
     return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES[suffix].search(text) else text
 
 
+def without_formula_guard(text: str) -> str:
+    """A name as it was before `text_cell` made it safe for a spreadsheet."""
+    return text[1:] if text.startswith("'") and _FORMULA.match(text, 1) else text
+
+
 def _chunks(blocks: Iterable[Sequence[Column]], suffix: str) -> Iterator[list[list[str]]]:
     for columns in blocks:
         spellers = [_speller(column, suffix) for column in columns]

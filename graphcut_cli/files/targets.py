@@ -16,7 +16,9 @@ def status_of(path: str | int) -> os.stat_result | None:
 
 
 def descriptor_of(path: str) -> int | None:
-    """The file of this process that a path such as /dev/stdout or /dev/fd/63 stands for."""
+    """The file of this process that a path such as -, /dev/stdout or /dev/fd/63 stands for."""
+    if path == "-":
+        return 1
     for _ in range(_MOST_LINKS):
         folder, name = os.path.split(path)
         if name.isdecimal() and os.path.realpath(folder) in ("/dev/fd", f"/proc/{os.getpid()}/fd"):

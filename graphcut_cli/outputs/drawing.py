@@ -1,6 +1,5 @@
 """A picture of a graph, with its parts and the edges between them."""
 
-import threading
 from collections.abc import Sequence
 from typing import Any, BinaryIO
 
@@ -9,21 +8,12 @@ import numpy as np
 from graphcut_cli.core.arrays import Floats, Ints
 from graphcut_cli.core.graph import Graph
 from graphcut_cli.core.partition import Partition
-from graphcut_cli.feedback import InputError, counted, printable
-from graphcut_cli.files.numbers import format_number
-from graphcut_cli.kernels.hierarchy import shorten_paths
+from graphcut_cli.feedback import counted
+from graphcut_cli.outputs.figures import CUT_COLOR, save_figure, short_number, short_text
+from graphcut_cli.outputs.layout import stress_layout
 from graphcut_cli.outputs.palette import part_colors
 
 MAX_NODES, MAX_EDGES = 1000, 50_000
-_SETTINGS_LOCK = threading.Lock()
-
-
-def check_drawable(graph: Graph) -> None:
-    if graph.node_count > MAX_NODES or graph.edge_count > MAX_EDGES:
-        raise InputError(
-            f"{graph.node_count:,} nodes and {graph.edge_count:,} edges are too large to draw; "
-            f"the limit is {MAX_NODES:,} and {MAX_EDGES:,}. Use --labels or --cut-edges instead."
-        )
 
 
 def draw_graph(
@@ -32,7 +22,6 @@ def draw_graph(
     from matplotlib.collections import LineCollection
     from matplotlib.figure import Figure
 
-    check_drawable(graph)
     labels, count = partition.labels, graph.node_count
     place = _layout(graph, labels)
     is_cut = np.zeros(graph.edge_count, bool)
@@ -54,7 +43,7 @@ def draw_graph(
     axes.add_collection(
         LineCollection(
             list(lines[is_cut]),
-            colors="#d7191c",
+            colors=CUT_COLOR,
             linewidths=1.6 * bold * widths[is_cut],
             linestyles="--",
             alpha=bold,
@@ -66,8 +55,7 @@ def draw_graph(
     )
     axes.margins(0.07)
     for (x, y), name in zip(place, names, strict=True):
-        text = printable(str(name))
-        text = text if len(text) <= 24 else text[:23] + "…"
+        text = short_text(name)
         axes.text(
             x, y, text, ha="center", va="center", size=diameter * 0.4, parse_math=False, zorder=4
         )
@@ -79,7 +67,7 @@ def draw_graph(
     if graph.directed and graph.edge_count:
         step = lines[:, 1] - lines[:, 0]
         (x, y), (across, down) = (lines[:, 0] + 0.72 * step).T, (0.1 * step).T
-        colors = np.where(is_cut, "#d7191c", "0.55").tolist()
+        colors = np.where(is_cut, CUT_COLOR, "0.55").tolist()
         axes.quiver(
             x,
             y,
@@ -94,49 +82,16 @@ def draw_graph(
             headlength=8,
             headaxislength=7,
         )
-    value = format_number(
-        float(f"{partition.value:.6g}") if partition.value % 1 else partition.value
-    )
+    value = short_number(partition.value)
     parts, cut_edges = counted(int(labels.max()), "part"), counted(int(is_cut.sum()), "cut edge")
     figure.suptitle(f"{parts}, {cut_edges} (dashed), value {value}")
-    if suffix == ".svg":
-        _save_svg(figure, file)
-    else:
-        figure.savefig(file, format=suffix[1:])
-
-
-def _save_svg(figure: Any, file: BinaryIO) -> None:
-    """Names stay text, and no date or random id makes two runs differ."""
-    import matplotlib
-
-    # matplotlib has only global settings for this. `rc_context` would also undo another thread's.
-    wanted: Any = {"svg.fonttype": "none", "svg.hashsalt": "graphcut"}
-    with _SETTINGS_LOCK:
-        before = {name: matplotlib.rcParams[name] for name in wanted}
-        matplotlib.rcParams.update(wanted)
-        try:
-            figure.savefig(file, format="svg", metadata={"Date": None})
-        finally:
-            matplotlib.rcParams.update(before)
+    save_figure(figure, file, suffix)
 
 
 def _layout(graph: Graph, labels: Ints) -> Floats:
-    """Stress majorisation (Gansner, Koren and North, 2004), with long edges between parts."""
+    """Edges between parts are long."""
     count = graph.node_count
     hops = np.full((count, count), np.inf, np.float32)
-    np.fill_diagonal(hops, 0)
     lengths = np.where(labels[graph.tail] == labels[graph.head], 1, 2)
     hops[graph.tail, graph.head] = hops[graph.head, graph.tail] = lengths
-    shorten_paths(hops)
-    target = np.minimum(hops, hops[np.isfinite(hops)].max() * 0.7 + 3).astype(float)
-    squares = target**2 - (target**2).mean(axis=0)
-    values, vectors = np.linalg.eigh(-0.5 * (squares - squares.mean(axis=1, keepdims=True)))
-    place = np.random.default_rng(0).normal(0, 0.05, (count, 2))
-    place[:, : min(count, 2)] += (vectors * np.sqrt(np.abs(values)))[:, :-3:-1]
-    pull = (target + np.diag(np.full(count, np.inf))) ** -2
-    spread = np.linalg.inv(np.diag(pull.sum(axis=1)) - pull + 1 / count)
-    for _ in range(100):
-        apart = np.hypot(*(axis[:, None] - axis for axis in place.T)) + 1e-9
-        push = pull * target / apart
-        place = spread @ (push.sum(axis=1)[:, None] * place - push @ place)
-    return place
+    return stress_layout(hops)

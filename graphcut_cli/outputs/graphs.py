@@ -12,14 +12,25 @@ from graphcut_cli.outputs.weak_points import pairs_table, tree_table, weak_point
 
 
 def write_labels(file: BinaryIO, suffix: str, result: GraphResult) -> None:
+    if suffix == ".graphml":
+        from graphcut_cli.outputs.graphml import write_graphml
+
+        write_graphml(file, result.named, result.labels)
+        return
     nodes = Nodes(result.named.names, np.arange(result.node_count))
     write_table(file, suffix, {"node": nodes, "part": result.labels})
 
 
 def write_overlay(file: BinaryIO, suffix: str, result: GraphResult) -> None:
-    from graphcut_cli.outputs.drawing import draw_graph
+    from graphcut_cli.outputs import drawing, part_drawing, scatter
 
-    draw_graph(file, suffix, result.named.graph, result.named.names, result.partition)
+    named, graph = result.named, result.named.graph
+    if named.points is not None:
+        scatter.draw_points(file, suffix, named.points, result.partition)
+    elif graph.node_count > drawing.MAX_NODES or graph.edge_count > drawing.MAX_EDGES:
+        part_drawing.draw_parts(file, suffix, graph, result.partition)
+    else:
+        drawing.draw_graph(file, suffix, graph, named.names, result.partition)
 
 
 def write_cut_edges(file: BinaryIO, suffix: str, result: GraphResult) -> None:

@@ -4,16 +4,20 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, BinaryIO
 
 from graphcut_cli.files.tables import write_blocks
+from graphcut_cli.methods.roads import GraphResult
 from graphcut_cli.outputs.collection import Collection, Piece
+from graphcut_cli.outputs.graph_measurements import graph_measurements
 
 if TYPE_CHECKING:
     from graphcut_cli.outputs.rendering import Rendering
 
 
-def piece(rendering: "Rendering") -> dict[str, list[Any]]:
+def piece(subject: "GraphResult | Rendering") -> dict[str, list[Any]]:
+    if isinstance(subject, GraphResult):
+        return graph_measurements(subject.named.graph, subject.labels)
     from graphcut_cli.outputs.measurements import measurements
 
-    return measurements(rendering.result)
+    return measurements(subject.result)
 
 
 def join(file: BinaryIO, suffix: str, collection: Collection) -> None:

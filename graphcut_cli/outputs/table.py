@@ -37,13 +37,13 @@ OUTPUTS = {
     for output in [
         Output(
             "labels",
-            "Each node's part (.tsv .csv .json), or a label map (.png .tif .npy).",
-            {"graph": _TABLES, "image": _LOSSLESS},
+            "Each node's part (.tsv .csv .json .graphml), or a label map (.png .tif .npy).",
+            {"graph": (*_TABLES, ".graphml"), "image": _LOSSLESS},
             short_flag="-o",
         ),
         Output(
             "overlay",
-            "The image with its parts marked, or a drawing of the graph (.png .svg).",
+            "The image with its parts marked, or a drawing of the graph or points (.png .svg).",
             {"graph": (".png", ".svg"), "image": _PICTURES},
         ),
         Output(
@@ -72,7 +72,7 @@ OUTPUTS = {
         Output(
             "table",
             "A row of measurements for each part (.tsv .csv .json). One file can hold all inputs.",
-            {"image": _TABLES},
+            {"graph": _TABLES, "image": _TABLES},
             collector="parts",
         ),
         Output(

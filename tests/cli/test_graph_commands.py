@@ -110,11 +110,6 @@ def test_drawings_keep_names_as_text_and_are_reproducible(graphcut):
     assert pixels_of("three.png").std() > 5
 
 
-def test_a_large_graph_is_not_drawn(graphcut):
-    Path("path.txt").write_text("".join(f"{node} {node + 1}\n" for node in range(2000)))
-    assert graphcut("mincut", "path.txt", "--overlay", "g.png").is_refusal("too large to draw")
-
-
 def test_standard_input():
     result = subprocess.run([*COMMAND, "mincut", "-"], input=b"a b 0.00001\n", capture_output=True)
     assert (result.stdout, result.stderr) == (b"0.00001\n", b"")

@@ -21,9 +21,9 @@ END_NAMES = [
     *[("sourceid", "targetid"), ("fromid", "toid"), ("source", "sink")],
     *[("sourcenode", "targetnode"), ("fromnode", "tonode")],
 ]
-_INDEX = r"|unnamed\d+|index|level0|edgeid"  # as pandas and igraph title their row numbers
-_COUNTER = r"edge(no|number)?|row(id|no|number|names?)|idx|no|nr|1"  # readr writes ...1
-_AXIS = r"(pos|coord)?[xyz](pos|coord)?|x\d|lat(itude)?|lo?ng?|longitude|(east|north)ing"
+INDEX = r"|unnamed\d+|index|level0|edgeid"  # as pandas and igraph title their row numbers
+COUNTER = r"edge(no|number)?|row(id|no|number|names?)|idx|no|nr|1"  # readr writes ...1
+AXIS = r"(pos|coord)?[xyz](pos|coord)?|x\d|lat(itude)?|lo?ng?|longitude|(east|north)ing"
 
 
 class Columns(NamedTuple):
@@ -74,7 +74,7 @@ def _cells(table: Table, column: int) -> list[str]:
 
 def _without_index(titles: list[str], columns: list[int], table: Table) -> list[int]:
     if titles:
-        kept = [at for at in columns if not re.fullmatch(_INDEX, simplified(titles[at]))]
+        kept = [at for at in columns if not re.fullmatch(INDEX, simplified(titles[at]))]
         columns = kept if len(kept) >= 2 else columns
     if len(columns) < 3 or named_ends(titles):
         return columns
@@ -87,9 +87,7 @@ def _without_index(titles: list[str], columns: list[int], table: Table) -> list[
         # Beside numbered nodes, and for ids that do not count up, only the titles can tell.
         own, tail, head = (titles[column] for column in columns[:3])
         has_twins = is_shared and are_twins(tail, head) and not are_twins(own, tail)
-        is_counter = (
-            re.fullmatch(_COUNTER, simplified(own)) and simplified(head) not in COLUMN_NAMES
-        )
+        is_counter = re.fullmatch(COUNTER, simplified(own)) and simplified(head) not in COLUMN_NAMES
         is_apart = not set(first) & {*second, *third}
         is_index = bool(counts and is_counter) or (has_twins and (counts or is_apart))
     return columns[1:] if is_index else columns
@@ -159,7 +157,7 @@ def _refuse_other_tables(titles: list[str], table: Table, tail: int, head: int) 
     axes = [
         at
         for at, name in enumerate(names)
-        if re.fullmatch(_AXIS, name) and all(map(is_number, _cells(table, at)))
+        if re.fullmatch(AXIS, name) and all(map(is_number, _cells(table, at)))
     ]
     tails, heads = _cells(table, tail), _cells(table, head)
     is_titled_so = len(axes) > 1 and (tail in axes or head in axes)
@@ -171,7 +169,7 @@ def _refuse_other_tables(titles: list[str], table: Table, tail: int, head: int) 
         first = " and ".join(quoted(word) for at in (tail, head) for word in _cells(table, at)[:1])
         raise InputError(
             f"values such as {first} look like coordinates or measurements, so this is no edge "
-            f"list. {advice}"
+            f"list. For a table of points, use --format points. {advice}"
         )
 
 

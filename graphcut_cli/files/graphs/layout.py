@@ -78,20 +78,20 @@ def find_layout(text: bytes, delimiter: str, options: GraphOptions, konect: bool
             f"line {sample.line[top]}: {quoted(table[top][-1])} is not an edge. Each row needs two "
             "node names, separated by a tab, comma, semicolon or space."
         )
-    titles = [] if _numbers_columns(header) else header
+    titles = [] if numbers_columns(header) else header
     chosen = choose_columns(titles, columns, below, options)
     is_guessed = not (titles or konect or options.weight or options.unweighted)
     if is_guessed and chosen.spare > 1 and set(map(len, table)) == {width}:
         raise InputError(
             f"the rows have {width} columns and no header. Choose the weights with --weight N "
-            "or --unweighted, or use --format adjacency."
+            "or --unweighted, or use --format adjacency or --format points."
         )
     return Layout(skipped, width, chosen, bool(titles))
 
 
 def _lacks_index_title(header: list[str], below: Table, sample: Rows) -> bool:
     """A short header may also be a title, or leave only the weights without a name."""
-    if named_ends(header) or _numbers_columns(header):
+    if named_ends(header) or numbers_columns(header):
         return True
     if len(header) < 2 or not below:
         return False
@@ -119,13 +119,19 @@ def _refuse_broken_matrix(header: list[str], below: Table) -> None:
             )
 
 
+def comment_above(rows: Rows) -> str:
+    """The comment just before the first row, if there is one."""
+    above = rows.text[: rows.span[0, 0]].rpartition(b"\n")[0].rstrip(b",; \t\n")
+    line = above.rpartition(b"\n")[2].strip().decode()
+    return line if line.startswith(("#", "%")) else ""
+
+
 def _commented_header(
     sample: Rows, delimiter: str, table: Table, options: GraphOptions
 ) -> list[str]:
     """STRING and `numpy.savetxt` start their header with a comment mark."""
-    above = sample.text[: sample.span[0, 0]].rpartition(b"\n")[0].rstrip(b",; \t\n")
-    line = above.rpartition(b"\n")[2].strip().decode()
-    if options.header is False or not line.startswith(("#", "%")) or named_ends(table[0]):
+    line = comment_above(sample)
+    if options.header is False or not line or named_ends(table[0]):
         return []
     for separator in (delimiter.strip(" ") or None, None):
         words = [word.strip(' "') for word in line.lstrip("#% ").split(separator)]
@@ -144,7 +150,7 @@ def _is_title(above: Table, header: list[str]) -> bool:
     )
 
 
-def _numbers_columns(words: list[str]) -> bool:
+def numbers_columns(words: list[str]) -> bool:
     """pandas heads columns that have no names with 0, 1, 2, and its index with nothing."""
     numbers = words[1:] if words and re.fullmatch(r"(Unnamed: 0)?", words[0]) else words
     return len(numbers) > 1 and numbers == list(map(str, range(len(numbers))))
@@ -165,7 +171,7 @@ def _is_numbered_header(delimiter: str, sample: Rows, first: list[str], below: T
 def _is_header(text: bytes, delimiter: str, sample: Rows, table: Table) -> bool:
     """Names that recur below are nodes, and text above numbers is a header."""
     first, below = table[0], [words for words in table[1:] if len(words) >= 2]
-    if below and _numbers_columns(first):
+    if below and numbers_columns(first):
         return _is_numbered_header(delimiter, sample, first, below)
     ends = [column for column, word in enumerate(first) if word][:2]
     if len(ends) < 2 or (any(map(is_number, first)) and not named_ends(first)):

@@ -21,6 +21,15 @@ SPARE_NODES = 1_000_000  # how many more nodes a header may declare than the fil
 
 
 @dataclass(frozen=True, eq=False)
+class Points:
+    """Where the nodes are, if the graph was made from that."""
+
+    coordinates: Floats  # as given, with NaN for a missing one
+    titles: Sequence[str]
+    is_rescaled: bool
+
+
+@dataclass(frozen=True, eq=False)
 class Listing:
     """Edges as given, with loops and repeats."""
 
@@ -38,6 +47,7 @@ class Listing:
     is_triangle: bool = False  # of a matrix, which may mean arcs or undirected edges
     is_called_directed: bool = False  # by a comment, which decides nothing
     aliases: tuple[Sequence[str], ...] = ()  # the ids or labels that are not used as names
+    points: Points | None = None
 
     def places(self, *rows: int) -> str:
         noun = "edge" if self.line is None else "line"
@@ -57,6 +67,7 @@ class NamedGraph:
     names: Sequence[Any]
     infinite: Mask | None = None  # the edges whose weight in `graph` stands in for infinity
     pairs: Array | None = None  # a row of two nodes for each cut that `--pairs` asks about
+    points: Points | None = None
 
     def as_given(self) -> "NamedGraph":
         """With its infinite weights back, for outputs only."""
@@ -108,11 +119,11 @@ def assemble(
     ):
         rows, weight = _merge_repeats(listing, weight, options, directed)
         graph = _without_loops(listing, weight, rows, directed)
-    names = listing.names
+    named = NamedGraph(graph, listing.names, points=listing.points)
     if options.largest_component:
-        graph, names = _largest_component(graph, names)
-    graph, infinite = made_finite(graph, use)
-    return NamedGraph(graph, names, infinite)
+        named = _largest_component(named)
+    graph, infinite = made_finite(named.graph, use)
+    return replace(named, graph=graph, infinite=infinite)
 
 
 def _as_arcs(listing: Listing) -> Listing:
@@ -189,11 +200,12 @@ def _combine(
     return kept, combined[kept]
 
 
-def _largest_component(graph: Graph, names: Sequence[Any]) -> tuple[Graph, Sequence[Any]]:
-    count, component = graph.components()
+def _largest_component(named: NamedGraph) -> NamedGraph:
+    count, component = named.graph.components()
     if count == 1:
-        return graph, names
+        return named
     kept = component == np.bincount(component).argmax()
-    names = [names[node] for node in np.flatnonzero(kept).tolist()]
+    names = [named.names[node] for node in np.flatnonzero(kept).tolist()]
     note(f"kept the largest of {count:,} components: {len(names):,} of {len(kept):,} nodes.")
-    return graph.within(kept), names
+    points = named.points and replace(named.points, coordinates=named.points.coordinates[kept])
+    return NamedGraph(named.graph.within(kept), names, points=points)

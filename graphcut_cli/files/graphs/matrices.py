@@ -66,8 +66,8 @@ def read_matrix_market(text: bytes, options: GraphOptions) -> Listing:
 
 
 def read_npy(data: bytes, options: GraphOptions) -> Listing:
-    if options.format not in (None, "matrix", "edges"):
-        raise InputError("the file is a NumPy array. Use --format matrix or --format edges.")
+    if options.format not in (None, "matrix", "edges", "points"):
+        raise InputError("the file is a NumPy array. Use --format matrix, edges or points.")
     with blamed_on_file("a NumPy array"):
         return from_array(np.load(io.BytesIO(data)), options)
 

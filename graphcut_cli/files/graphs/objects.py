@@ -22,13 +22,13 @@ def from_object(source: Any, options: GraphOptions) -> Listing:
         if getattr(options, name) is not None:
             raise UsageError(f"{name} is for files, and this graph is in memory.")
     is_graph, is_sparse = hasattr(source, "is_directed"), hasattr(source, "tocoo")
-    layouts = [] if is_graph else ["matrix"] if is_sparse else ["matrix", "edges"]
+    layouts = [] if is_graph else ["matrix"] if is_sparse else ["matrix", "edges", "points"]
     if options.format not in (None, *layouts):
         raise UsageError("this format is for files, and this graph is in memory.")
     with blamed_on_file("a graph"):
         if is_graph:
             return (from_igraph if hasattr(source, "es") else from_networkx)(source, options)
-        if hasattr(source, "columns"):
+        if hasattr(source, "columns") and options.format != "points":
             from graphcut_cli.files.graphs.frames import from_frame
 
             return from_frame(source, options)
@@ -38,7 +38,11 @@ def from_object(source: Any, options: GraphOptions) -> Listing:
 
 
 def from_array(source: Any, options: GraphOptions) -> Listing:
-    """A matrix, if it is said to be one or shows it; otherwise rows of edges."""
+    """Points or a matrix, if it is said to be so or shows it; otherwise rows of edges."""
+    if options.format == "points":
+        from graphcut_cli.files.graphs.points import from_points
+
+        return from_points(source, options)
     if options.format == "matrix":
         return from_dense(np.asarray(source))
     if hasattr(source, "__array__"):
@@ -115,7 +119,7 @@ def from_edges(edges: Any) -> Listing:
     if widths not in ({2}, {3}):
         raise InputError(
             "edges must be rows of (tail, head), or all of (tail, head, weight). "
-            "For a square table of weights, use --format matrix."
+            "For a square table of weights, use --format matrix, and for points --format points."
         )
     tails, heads, *weights = zip(*rows, strict=True)
     listing = from_ends(tails, heads)
@@ -134,7 +138,10 @@ def from_ends(tails: Sequence[Any] | Array, heads: Sequence[Any] | Array) -> Lis
 def _from_numbers(ends: Any) -> Listing:
     if ends.dtype.kind == "f":
         if not (np.abs(ends) < 2**53).all() or (ends % 1).any():
-            raise InputError("the nodes in an edge array must be whole numbers below 2^53.")
+            raise InputError(
+                "the nodes in an edge array must be whole numbers below 2^53. "
+                "For coordinates, use --format points."
+            )
         ends = ends.astype(np.int64)
     if len(ends) and ends.min() >= 0 and ends.max() <= 4 * ends.size:
         used = np.zeros(int(ends.max()) + 1, bool)

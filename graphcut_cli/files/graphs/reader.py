@@ -1,9 +1,7 @@
 """From a path to a listing: decompress, decode, tell the format, and parse."""
 
 import importlib
-import sys
 from contextlib import suppress
-from pathlib import Path
 
 from graphcut_cli.feedback import InputError
 from graphcut_cli.files.graphs import adjacency, edge_list, lgl, metis, signatures, square
@@ -11,7 +9,7 @@ from graphcut_cli.files.graphs.delimiters import find_delimiter
 from graphcut_cli.files.graphs.listing import Listing
 from graphcut_cli.files.graphs.options import GraphOptions
 from graphcut_cli.files.graphs.rows import first_rows, is_number, quoted
-from graphcut_cli.files.graphs.unpacking import as_text, decompressed
+from graphcut_cli.files.graphs.unpacking import as_text, read_bytes
 from graphcut_cli.files.kinds import GRAPH_FORMAT_OF_SUFFIX, split_suffix
 
 # A module is loaded when a file needs it. Each function takes the bytes and the options.
@@ -24,6 +22,7 @@ READERS = {
     "dimacs": "dimacs.read_dimacs",
     "pajek": "pajek.read_pajek",
     "matrix": "square.read_square",
+    "points": "points.read_points",
     "mtx": "matrices.read_matrix_market",
     "npy": "matrices.read_npy",
     "npz": "matrices.read_npz",
@@ -38,9 +37,7 @@ _WITH_ATTRIBUTES = ("edges", "gml", "gdf", "graphml", "gexf", "xgmml")
 
 def read_listing(path: str, options: GraphOptions) -> Listing:
     """Read a graph file, or standard input for `-`."""
-    data = decompressed(sys.stdin.buffer.read() if path == "-" else Path(path).read_bytes())
-    if not data or data.isspace():
-        raise InputError("the file is empty.")
+    data = read_bytes(path)
     suffix = split_suffix(path)[1]
     hinted = GRAPH_FORMAT_OF_SUFFIX.get(suffix)
     if binary := signatures.binary_format(data):

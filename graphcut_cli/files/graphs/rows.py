@@ -106,6 +106,16 @@ def blocks(
             raise InputError(f'line {line}: a quote (") is not closed where its field ends.')
 
 
+def all_rows(text: bytes, delimiter: str) -> Rows:
+    """The whole table at once. Field -1 is empty."""
+    parts = list(blocks(text, delimiter))
+    if not parts:
+        raise InputError("the file has only comments or empty rows.")
+    span = np.concatenate([*(rows.span for rows in parts), np.zeros((1, 2), np.int64)])
+    start = np.cumsum(np.concatenate([[0], *(rows.widths for rows in parts)]))
+    return Rows(text, span, start, np.concatenate([rows.line for rows in parts]))
+
+
 def first_lines(text: bytes, count: int = 50) -> list[bytes]:
     """The starts of the first lines that are neither empty nor comments."""
     found = re.finditer(rb"(?:\s+|[#%].*)*+(.{0,2000}).*", text)
@@ -158,6 +168,11 @@ def joined(parts: list[Array], dtype: type) -> Array:
 
 def is_number(word: str) -> bool:
     return re.fullmatch(_NUMBER, word) is not None
+
+
+def is_missing(cell: object) -> bool:
+    """Whether this is how a program or a person says that there is no value."""
+    return re.fullmatch(r"(?i)|#?n/?a|<na>|na[nt]|null|none|[-?.\u2013]", str(cell)) is not None
 
 
 def numbers_in(words: list[str]) -> Floats:

@@ -3,14 +3,25 @@
 import importlib
 import io
 import re
+import sys
+from pathlib import Path
 
 from graphcut_cli.feedback import InputError, blamed_on_file
 
 # Edge lists shrink up to tenfold and XML up to a hundredfold. Filler shrinks a thousandfold.
 FREE_EXPANSION = 64_000_000
 MAX_RATIO = 200
+_NAME_IT = "Name its encoding with --encoding, such as utf-16 or cp1252."
 _CHUNK = 1 << 20
 _DECOMPRESSORS = {rb"\x1f\x8b": "gzip", rb"BZh\d(1AY|\x17rE)": "bz2", rb"\xfd7zXZ": "lzma"}
+
+
+def read_bytes(path: str) -> bytes:
+    """A file's content, or standard input's for `-`, decompressed."""
+    data = decompressed(sys.stdin.buffer.read() if path == "-" else Path(path).read_bytes())
+    if not data or data.isspace():
+        raise InputError("the file is empty.")
+    return data
 
 
 def decompressed(data: bytes) -> bytes:
@@ -34,9 +45,8 @@ def check_expansion(packed: int, unpacked: int, advice: str = "unpack it first")
         )
 
 
-def as_text(data: bytes, encoding: str | None) -> bytes:
+def as_text(data: bytes, encoding: str | None, advice: str = _NAME_IT) -> bytes:
     """Return UTF-8 whose lines all end with a line feed."""
-    advice = "Name its encoding with --encoding, such as utf-16 or cp1252."
     if encoding or not data.isascii():
         try:
             data = data.decode(encoding or "utf-8").removeprefix("\ufeff").encode()
