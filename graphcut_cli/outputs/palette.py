@@ -10,10 +10,11 @@ _COLORS = np.frombuffer(
     ),
     np.uint8,
 ).reshape(-1, 3)
+COLOR_COUNT = len(_COLORS)
 
 
 def part_colors(count: int) -> Bytes:
     """RGB rows for labels 0..count-1. Label 0, in no part, is grey."""
-    colors = _COLORS[(np.arange(count) - 1) % len(_COLORS)]
+    colors = _COLORS[(np.arange(count) - 1) % COLOR_COUNT]
     colors[0] = 200
     return colors

@@ -10,7 +10,7 @@ from graphcut_cli.core.partition import Partition, part_sizes
 from graphcut_cli.feedback import counted
 from graphcut_cli.files.graphs.listing import Points
 from graphcut_cli.outputs.figures import save_figure, short_number, short_text
-from graphcut_cli.outputs.palette import part_colors
+from graphcut_cli.outputs.palette import COLOR_COUNT, part_colors
 
 MAX_LISTED = 24  # parts in the legend
 MAX_NUMBERED = 60
@@ -23,7 +23,7 @@ def draw_points(file: BinaryIO, suffix: str, points: Points, partition: Partitio
     rows = np.flatnonzero(~np.isnan(points.coordinates).any(axis=1))
     place, titles = _projected(points, rows)
     labels, sizes = partition.labels[rows], part_sizes(partition.labels)
-    colors = part_colors(len(sizes)) / 255
+    colors = _colors(len(sizes))
 
     figure = Figure((9, 6.75), dpi=130, layout="constrained")
     axes = figure.add_subplot()
@@ -41,6 +41,15 @@ def draw_points(file: BinaryIO, suffix: str, points: Points, partition: Partitio
     parts = counted(len(sizes) - 1, "part")
     axes.set_title(f"{len(rows):,} points, {parts}, value {short_number(partition.value)}")
     save_figure(figure, file, suffix)
+
+
+def _colors(count: int) -> Floats:
+    """When the palette repeats, it does so darker and then lighter."""
+    colors = part_colors(count) / 255
+    turn = np.maximum(np.arange(count) - 1, 0) // COLOR_COUNT % 3
+    colors[turn == 1] *= 0.55
+    colors[turn == 2] = 0.5 + 0.5 * colors[turn == 2]
+    return colors
 
 
 def _projected(points: Points, rows: Array) -> tuple[Floats, list[str]]:
@@ -64,7 +73,7 @@ def _projected(points: Points, rows: Array) -> tuple[Floats, list[str]]:
 
 
 def _number_parts(axes: Any, place: Floats, labels: Array) -> None:
-    """Colours repeat. A number stands on a point of its part, as a ring's centre is empty."""
+    """A number stands on a point of its part, as a ring's centre is empty."""
     from matplotlib.patheffects import withStroke
 
     halo, extent = [withStroke(linewidth=3, foreground="white")], np.ptp(place, axis=0) + 1e-300

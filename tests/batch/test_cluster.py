@@ -2,6 +2,7 @@
 
 import os
 import runpy
+import shutil
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -94,6 +95,21 @@ def test_marks_travel_with_their_jobs(graphcut, cluster):
             command = [*COMMAND, "mincut", "in", "--marks", marks, *outputs, *more]
             subprocess.run(command, check=True)
         assert tree("far") == tree("near") and len(tree("far")) == 2
+
+
+def test_points_are_cut_and_measured_on_the_workers(graphcut, cluster):
+    os.mkdir("points")
+    for name in ("a", "b"):
+        shutil.copy(ROOT / "examples/shapes.csv", f"points/{name}.csv")
+    cluster.add_worker()
+    cluster.wait_for_workers(1)
+    command = [*COMMAND, "ncut", "points", "--format", "points", "--columns", "x,y", "--table", "-"]
+    near, far = (
+        subprocess.check_output([*command, "-o", f"{out}/{{name}}.graphml", *more])
+        for out, more in [("near", []), ("far", ["--scheduler", cluster.address])]
+    )
+    assert near == far and near.count(b"\n") == 5
+    assert tree("far") == tree("near") and len(tree("far")) == 2
 
 
 def test_examples_are_learned_on_the_workers(graphcut, cluster):

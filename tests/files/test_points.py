@@ -75,6 +75,13 @@ def test_points_do_not_pass_for_edges(graphcut, writer):
     assert graphcut("ncut", "t.csv").is_refusal("line 1" if is_ragged else "--format points")
 
 
+def test_whole_measurements_do_not_pass_for_edges(graphcut):
+    table = {"age": 20 + GROUPS, "income": 900 + np.arange(60), "score": 5 + GROUPS}
+    pd.DataFrame(table).to_csv("t.csv", index=False)
+    assert graphcut("ncut", "t.csv").is_refusal("--format points or --format edges")
+    assert graphcut("ncut", "t.csv", "--format", "edges").status == 0
+
+
 @pytest.mark.parametrize("command", ["ncut", "mincut", "karger", "karger-stein"])
 def test_the_groups_come_out_in_the_order_of_the_rows(graphcut, command):
     FRAME.to_csv("t.csv", index=False)
@@ -125,6 +132,7 @@ def test_a_row_that_lacks_a_value_is_in_no_part(graphcut, missing):
         ("name,kind\nx,a\ny,b", "", "no column holds coordinates"),
         ("source,target,weight\n1,2,3\n2,3,1", "", "an edge list"),
         ("a,b\n1,2", "", "two rows"),
+        ("name,a\nx,1\ny,2\nFrom the survey", "", "line 4 has no coordinates"),
         ("a,b\n1,2\n3,4", "--columns a,c", "'c' does not name one column"),
     ],
 )

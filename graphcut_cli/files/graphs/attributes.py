@@ -57,7 +57,7 @@ def choose_weight(
     )
     guesses = [at for at in candidates if not re.fullmatch(_UNLIKELY, names[at])]
     if chosen is None and in_table and guesses:
-        _refuse_several([titles[at] for at in guesses])
+        _refuse_several([titles[at] for at in guesses], " For points, use --format points.")
         note(f"the column {quoted(titles[guesses[0]])} is the weight; --unweighted ignores it.")
         return guesses[0]
     if unused := [titles[at] for at in candidates if at != chosen]:
@@ -76,11 +76,11 @@ def _named(choice: str, titles: Sequence[Any], names: list[str], noun: str) -> i
     raise InputError(f"the edges have no {noun} {quoted(choice)} for --weight. {offered}")
 
 
-def _refuse_several(titles: Sequence[Any]) -> None:
+def _refuse_several(titles: Sequence[Any], advice: str = "") -> None:
     if len(titles) > 1:
         raise InputError(
             f"{_listed(titles, 12)} could each be the weight. "
-            "Choose with --weight NAME or --unweighted."
+            f"Choose with --weight NAME or --unweighted.{advice}"
         )
 
 

@@ -28,6 +28,7 @@ from graphcut_cli.files.graphs.rows import (
 from graphcut_cli.kernels.names import NameTable
 
 UNIX_TIMES = (6e8, 2.2e9)  # 1989 to 2039, in seconds
+LEAST_ROWS = 30  # to tell a table of nodes by its shape
 _KONECT = re.compile(rb"\s*% *(sym|asym|bip)\b")
 
 
@@ -58,6 +59,8 @@ def read_edge_list(text: bytes, options: GraphOptions) -> Listing:
         return _with_two_id_ranges(listing) if konect[1] == b"bip" else listing
     if not layout.has_titles and options.weight is None and listing.weight is not None:
         _check_for_times(listing.weight)
+    if layout.are_ends_guessed and options.format is None and options.weight is None:
+        _check_for_rows_of_nodes(listing)
     if options.header is None and not layout.skipped:
         _check_for_counts(listing)
     return replace(listing, is_called_directed=text.startswith(b"# Directed graph"))
@@ -129,6 +132,19 @@ def _check_for_times(weight: Floats) -> None:
             "the third column looks like Unix times. Use --unweighted to ignore it, "
             "or --weight 3 if it holds weights."
         )
+
+
+def _check_for_rows_of_nodes(listing: Listing) -> None:
+    """Whole measurements pass for nodes, but one of their columns is new in almost every row."""
+    if listing.weight is None or len(listing.tail) < LEAST_ROWS:
+        return
+    degrees = np.bincount(np.concatenate([listing.tail, listing.head]))
+    for own, other in (listing.tail, listing.head), (listing.head, listing.tail):
+        if np.mean(degrees[own] == 1) >= 0.95 and not np.isin(own, other).any():
+            raise InputError(
+                "almost every row has a node of its own, as in a table of measurements. Choose "
+                "with --format points or --format edges."
+            )
 
 
 def _check_for_totals(listing: Listing) -> None:

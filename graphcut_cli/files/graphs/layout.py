@@ -34,6 +34,7 @@ class Layout(NamedTuple):
     width: int
     columns: Columns
     has_titles: bool
+    are_ends_guessed: bool = False  # under titles that do not call them so
 
 
 def find_layout(text: bytes, delimiter: str, options: GraphOptions, konect: bool) -> Layout:
@@ -86,7 +87,7 @@ def find_layout(text: bytes, delimiter: str, options: GraphOptions, konect: bool
             f"the rows have {width} columns and no header. Choose the weights with --weight N "
             "or --unweighted, or use --format adjacency or --format points."
         )
-    return Layout(skipped, width, chosen, bool(titles))
+    return Layout(skipped, width, chosen, bool(titles), bool(titles) and not named_ends(titles))
 
 
 def _lacks_index_title(header: list[str], below: Table, sample: Rows) -> bool:

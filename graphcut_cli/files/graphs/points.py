@@ -115,13 +115,20 @@ def _complete_rows(table: NodeTable, columns: list[int], values: Floats) -> Mask
         rows = np.flatnonzero(lacking[:, at])
         for row, cell in zip(rows.tolist(), table.cells(columns[at], rows), strict=True):
             if not is_missing(cell):
-                is_plain = not np.isnan(values[row, at]) or not re.search(r"\d", str(cell))
-                advice = "Correct it" if is_plain else "Write it without units or separators"
+                is_plain = not np.isnan(values[row, at]) or not re.match(r"[^#]*\d", str(cell))
+                advice = "Correct it" if is_plain else "Write it plainly, without units"
                 raise InputError(
                     f"{table.place(row)}: {quoted(cell)} in {table.called(columns[at])} is not a "
                     f"finite number. {advice}, or choose other --columns."
                 )
     is_incomplete: Mask = np.any(lacking, axis=1)
+    for row in (0, len(values) - 1):
+        cells = (table.cells(column, np.array([row]))[0] for column in columns)
+        if all(str(cell) in ("", "-") for cell in cells):
+            raise InputError(
+                f"{table.place(row)} has no coordinates. If it holds units or a remark, remove it; "
+                "if it is a point, write NA for its values."
+            )
     if count := int(is_incomplete.sum()):
         worst = int(lacking.sum(axis=0).argmax())
         where = f"{table.called(columns[worst])} on {table.place(int(lacking[:, worst].argmax()))}"
