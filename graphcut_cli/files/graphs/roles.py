@@ -122,7 +122,8 @@ class Roles:
         if re.fullmatch(AXIS, simplified(titles[column])):
             return False
         # A first column may have been shuffled with its rows.
-        return bool((np.diff(numbers if column else np.sort(numbers)) == 1).all())
+        ordered = numbers if column else np.sort(numbers)
+        return bool((ordered[1:] == ordered[:-1] + 1).all() and ordered[0] < ordered[-1])
 
     def _is_untitled_group(self, column: int) -> bool:
         """A few whole numbers, after columns of fractions."""
