@@ -41,6 +41,8 @@ def run_job(request: Request, source: Source) -> Outcome:
     except InputError as error:
         return failure(source, str(error), isinstance(error, UsageError))
     except OSError as error:
+        if isinstance(error, BrokenPipeError) and "-" in request.outputs.values():
+            raise  # as after `| head`, which ends the run quietly
         return failure(source, reason(error))
     except MemoryError:
         return failure(source, "there is not enough memory for this input.")

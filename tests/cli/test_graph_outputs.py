@@ -87,6 +87,15 @@ def test_a_dash_is_standard_output(tmp_path, options, start):
     assert not os.listdir(tmp_path / "-")
 
 
+def test_a_reader_may_stop_early():
+    command = [*COMMAND, "mincut", "-", "-o", "-"]
+    with subprocess.Popen(command, stdin=-1, stdout=-1, stderr=-1) as run:
+        run.stdout.close()
+        run.stdin.write(CHAIN.encode())
+        run.stdin.close()
+        assert run.stderr.read() == b""
+
+
 def test_two_tables_cannot_share_a_pipe():
     command = [*COMMAND, "mincut", "-", "-o", "-", "--table", "-"]
     result = subprocess.run(command, input=CHAIN, capture_output=True, text=True)
