@@ -23,6 +23,8 @@ _PHRASES = {
     "--decimal-comma": "decimal_comma=True",
     "--decimal-point": "decimal_comma=False",
     "--pretrained": "pretrained=True",
+    "--rescale": "rescale=True",
+    "--no-rescale": "rescale=False",
     "--unweighted": "unweighted=True",
     "--largest-component": "largest_component=True",
 }

@@ -1,10 +1,11 @@
 """Cutting graphs from Python.
 
 A graph is a path, an array or list of (tail, head[, weight]) rows, a pandas data frame, a
-square matrix, or a networkx or igraph graph.
+square matrix, or a networkx or igraph graph. With `format="points"` it is a path, an array or a
+data frame with a row for each point.
 """
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Sequence
 from typing import Any, Literal, TypedDict, Unpack
 
 from graphcut_cli.api.calling import public
@@ -32,6 +33,9 @@ class Reading(TypedDict, total=False):
     decimal_comma: bool
     duplicates: Literal["sum", "max", "min"]
     largest_component: bool
+    columns: Sequence[str | int] | str
+    neighbors: int
+    rescale: bool
 
 
 @public

@@ -11,6 +11,7 @@ from typing import Any, Literal
 import numpy as np
 
 from graphcut_cli.api.calling import public
+from graphcut_cli.api.node_scores import NodeGroups, is_of_nodes, score_nodes
 from graphcut_cli.api.results import ImageCut
 from graphcut_cli.checks import listed, require_choice
 from graphcut_cli.core.arrays import Array
@@ -179,9 +180,10 @@ def learn(
 
 @public
 def score(
-    result: ImageSource,
-    *truths: ImageSource,
-    kind: Literal["labels", "masks", "instances", "opacity"] | None = None,
+    result: "ImageSource | NodeGroups",
+    *truths: "ImageSource | NodeGroups",
+    kind: Literal["labels", "masks", "instances", "opacity", "nodes"] | None = None,
+    column: str | int | None = None,
 ) -> Scores:
     """Compare a label map or a mask with one or more truths, as arrays or paths.
 
@@ -190,12 +192,23 @@ def score(
 
     >>> score(np.array([[1, 1, 2, 2]]), np.array([[5, 5, 7, 7]]))
     RegionScores(covering=1.0, pri=1.0, vi=0.0)
+
+    A `GraphCut`, a table of nodes or a mapping from node to group gets `ari` and `nmi`. Its truth
+    may also be a list in the nodes' order. `column` chooses the truth's groups.
+
+    >>> score({"a": 1, "b": 1, "c": 2}, ["x", "x", "y"])
+    NodeScores(ari=1.0, nmi=1.0, nodes=3, only_result=0, only_truth=0)
     """
-    require_choice("kind", kind, (None, "labels", "masks", "instances", "opacity"))
+    require_choice("kind", kind, (None, "labels", "masks", "instances", "opacity", "nodes"))
     if not truths:
         raise UsageError("score needs a result and at least one truth.")
-    wanted = [labels for truth in truths for labels in read_label_maps(truth, kind)]
-    return compare(read_label_maps(result, kind)[0], wanted, kind)
+    if kind == "nodes" or (kind is None and is_of_nodes(result)):
+        return score_nodes(result, truths, column)
+    if column is not None:
+        raise UsageError("column is for tables of nodes.")
+    maps: list[Any] = [result, *truths]
+    wanted = [labels for truth in maps[1:] for labels in read_label_maps(truth, kind)]
+    return compare(read_label_maps(maps[0], kind)[0], wanted, kind)
 
 
 @public

@@ -160,6 +160,13 @@ class GraphCut(_Cut):
         return np.asarray(self._result.partition.eigenvectors)
 
     @public
+    def table(self) -> dict[str, list[Any]]:
+        """The columns of `--table`, with a value for each part. `pandas.DataFrame` takes them."""
+        from graphcut_cli.outputs.graph_measurements import graph_measurements
+
+        return graph_measurements(self._result.named.graph, self._checked_labels())
+
+    @public
     def save(self, **paths: Path) -> None:
         """Write the command's outputs, as in `save(labels="parts.csv", cut_edges="cut.csv")`."""
         self._save(self._edited(), Style(), paths)

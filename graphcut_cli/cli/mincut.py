@@ -142,4 +142,4 @@ def _with_pairs(options: dict[str, Any]) -> dict[str, Any]:
 
     pairs = NodePairs.of(options["pairs"], options["encoding"])
     is_printed = options["pair_cuts"] is None and not options["as_json"]
-    return options | {"pairs": pairs} | ({"pair_cuts": "/dev/stdout"} if is_printed else {})
+    return options | {"pairs": pairs} | ({"pair_cuts": "-"} if is_printed else {})
