@@ -21,6 +21,7 @@ COMMANDS = {
     "karger": "karger",
     "karger-stein": "karger",
     "hcs": "hcs",
+    "mark": "mark",
     "score": "score",
     "frame": "frame",
     "download": "download",
@@ -52,6 +53,7 @@ def graphcut() -> None:
       graphcut ncut photo.jpg --overlay segments.png
       graphcut ncut photos/ -o labels/ --report run.csv
       graphcut mincut photo.jpg --box 40,30,400,280 --cutout object.png
+      graphcut mark photos/ --marks marks/
       graphcut mincut roads.csv --cut-edges weakest.csv
 
     Each command has its own --help.

@@ -2,17 +2,21 @@
 
 import base64
 import io
+import os
+from pathlib import PurePath
 from typing import Any
 
 import numpy as np
 
-from graphcut_cli.core.arrays import Floats
+from graphcut_cli.core.arrays import Floats, Shape
 from graphcut_cli.feedback import InputError, note
 from graphcut_cli.files.images.pictures import read_picture
+from graphcut_cli.files.kinds import FRAME_SUFFIX, in_clip, split_frame
 from graphcut_cli.files.marks.entries import Annotations, Entry, Figure, as_points, stated_size
 from graphcut_cli.imaging.objects.marks import Identity
 from graphcut_cli.imaging.objects.provenance import Fields
 
+VERSION = "5.5.0"  # of the format; labelme reads those of its other releases too
 BACKGROUND_LABELS = ("_background_", "__background__", "background")
 IGNORED_LABEL = "__ignore__"
 STROKE_WIDTH = 3  # labelme shows a thin line, so a wide one would mark what the user did not see
@@ -21,16 +25,23 @@ _CIRCLE = np.exp(2j * np.pi * np.arange(96) / 96).view(float).reshape(-1, 2)
 
 
 def read_labelme(document: Fields) -> Annotations:
+    return read_with_owners(document)[0]
+
+
+def read_with_owners(document: Fields) -> tuple[Annotations, list[Entry | None]]:
+    """And for each shape, the object that it is part of."""
     listed = document["shapes"]
     if not (isinstance(listed, list) and all(isinstance(shape, dict) for shape in listed)):
         raise InputError("its shapes are not a list of labelme's shapes.")
     shapes = [_shape(shape, place) for place, shape in enumerate(listed, 1)]
-    shapes = [shape for shape in shapes if shape.identity.name != IGNORED_LABEL]
+    owners: list[Entry | None] = [None] * len(shapes)
     objects: dict[int, Entry] = {}  # by the place of the shape that starts each
     background = []
     # Areas come first, as clicks and strokes join them, and those off the object come last.
     for place, shape in sorted(enumerate(shapes), key=lambda each: _turn(each[1])):
-        owner = _owner(shape, list(objects.values()))
+        if shape.identity.name == IGNORED_LABEL:
+            continue
+        owner = owners[place] = _owner(shape, list(objects.values()))
         if shape.problem and (owner or _is_background(shape)):
             note(f"{shape.title} {shape.problem}, and is left out.")
         elif owner:
@@ -38,12 +49,38 @@ def read_labelme(document: Fields) -> Annotations:
         elif _is_background(shape):
             background += shape.figures
         else:
-            objects[place] = shape
-    return Annotations(
+            objects[place] = owners[place] = shape
+    annotations = Annotations(
         entries=[objects[place] for place in sorted(objects)],
         size=stated_size(document.get("imageWidth"), document.get("imageHeight")),
         background=background,
     )
+    return annotations, owners
+
+
+def header(image_path: str, own_path: str, shape: Shape) -> Fields:
+    """All of a new file but its shapes."""
+    image = {"imagePath": _path_from(own_path, image_path), "imageData": None}
+    return {
+        "version": VERSION,
+        "flags": {},
+        **image,
+        "imageHeight": shape[0],
+        "imageWidth": shape[1],
+    }
+
+
+def _path_from(own_path: str, image_path: str) -> str:
+    """labelme looks for the image from the folder of its file."""
+    if image_path in ("", "-"):
+        return ""
+    if (number := split_frame(image_path)[1]) is not None:  # once it is saved beside this file
+        return in_clip("", number) + FRAME_SUFFIX
+    folder = os.path.realpath(os.path.dirname(own_path))
+    image_folder, name = os.path.split(image_path)
+    path = os.path.join(os.path.realpath(image_folder), name)
+    is_same_drive = os.path.splitdrive(path)[0] == os.path.splitdrive(folder)[0]
+    return PurePath(os.path.relpath(path, folder) if is_same_drive else path).as_posix()
 
 
 def _is_background(shape: Entry) -> bool:

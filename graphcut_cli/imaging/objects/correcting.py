@@ -13,6 +13,7 @@ from graphcut_cli.imaging.image import Image
 from graphcut_cli.imaging.objects.cutting import cut_object, cut_with, seeing
 from graphcut_cli.imaging.objects.ladder import Ladder
 from graphcut_cli.imaging.objects.marks import BACKGROUND, OBJECT, Marks, ObjectMarks, Sketch
+from graphcut_cli.imaging.objects.memory import found_unaided
 from graphcut_cli.imaging.objects.places import Box, Point
 from graphcut_cli.imaging.objects.priors import Prior, Start
 from graphcut_cli.imaging.objects.scene import Scene
@@ -48,8 +49,12 @@ SETTINGS = Settings()
 
 def cut_subject(image: Image, marks: Marks, exact: bool, sight: "Sight | None") -> Objects:
     """Find the subject unaided, unless the marks say where it is, and let them correct it."""
-    sight, unmarked = seeing(image, sight), Marks(shape=image.shape).of_object(1)
-    found = [] if _replaces(marks, 1) else [cut_object(image, unmarked, exact, sight)]
+    sight = seeing(image, sight)
+
+    def find() -> list[Cut]:
+        return [cut_object(image, Marks(shape=image.shape).of_object(1), exact, sight)]
+
+    found = [] if _replaces(marks, 1) else found_unaided(find)
     cuts = with_corrections(image, found, marks, exact, sight)
     return settled(image, cuts, [sketch.identity for sketch in marks.sketches])
 

@@ -1,5 +1,6 @@
 """From marks to objects at full size."""
 
+from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -15,6 +16,7 @@ from graphcut_cli.imaging.objects.gaps import with_gaps
 from graphcut_cli.imaging.objects.ink import ink_of
 from graphcut_cli.imaging.objects.ladder import Ladder
 from graphcut_cli.imaging.objects.marks import BACKGROUND, OBJECT, Marks, ObjectMarks
+from graphcut_cli.imaging.objects.memory import recalled, stop_if_unwanted
 from graphcut_cli.imaging.objects.outlines import heed_outline
 from graphcut_cli.imaging.objects.priors import Prior, prior_for
 from graphcut_cli.imaging.objects.scene import colors_of, edge_weights, typical_contrast
@@ -49,11 +51,15 @@ def seeing(image: Image, sight: "Sight | None") -> "Sight | None":
 
 
 def cut_object(image: Image, marks: ObjectMarks, exact: bool, sight: "Sight | None") -> Cut:
-    pixels = image.appearance
     if image.valid is not None:
         np.copyto(marks.pixels, BACKGROUND, where=~image.valid[..., *marks.window.slices])
-    if marks.pixels.min() == BACKGROUND or (not marks.has_object and _is_flat(pixels)):
+    if marks.pixels.min() == BACKGROUND or (not marks.has_object and _is_flat(image.appearance)):
         return Cut.nothing(image.shape)
+    return recalled(partial(_cut, image, marks, exact, sight), marks, sight)
+
+
+def _cut(image: Image, marks: ObjectMarks, exact: bool, sight: "Sight | None") -> Cut:
+    pixels = image.appearance
     if (ink := ink_of(image, marks)) is not None and ink.any():
         return _cut_along(ink & (marks.pixels != BACKGROUND), pixels, marks)
     if sight is None:
@@ -70,10 +76,12 @@ def cut_object(image: Image, marks: ObjectMarks, exact: bool, sight: "Sight | No
 
 def cut_with(ladder: Ladder, prior: Prior, exact: bool = False, insists: bool = False) -> Cut:
     """Cut at the working size, and refine up to the full one. `insists` never finds nothing."""
+    stop_if_unwanted()
     first, rungs = estimate(prior), ladder.rungs
     energy, found = Energy(first), first.found
     is_cut_again = exact or (len(rungs) == 1 and not prior.is_final)
     for rung in rungs[-1:] if is_cut_again else rungs[1:]:
+        stop_if_unwanted()
         found = resize_labels(found, rung.marks.shape)
         found = (found | (rung.marks == OBJECT)) & (rung.marks != BACKGROUND)
         energy.minimise(*rung, found, everywhere=exact)

@@ -66,6 +66,13 @@ class Box(NamedTuple):
         lefts, tops, rights, bottoms = zip(self, *others, strict=True)
         return Box(min(lefts), min(tops), max(rights), max(bottoms))
 
+    def rescaled(self, frame: "Box", other: "Box") -> "Box":
+        """The pixels that it touches, once its image is resized from one frame to another."""
+        left, right = self.left * other.right, self.right * other.right
+        top, bottom = self.top * other.bottom, self.bottom * other.bottom
+        width, height = frame.right, frame.bottom
+        return Box(left // width, top // height, -(-right // width), -(-bottom // height))
+
     def seen_from(self, window: "Box") -> "Box":
         """Counted from the window's first pixel."""
         x, y = window[:2]

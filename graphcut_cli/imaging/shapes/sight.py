@@ -1,5 +1,6 @@
 """What the networks have seen of one image. Each pass is dear, so it is made once and shared."""
 
+import copy
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -9,6 +10,7 @@ import numpy as np
 from graphcut_cli.core.arrays import Bytes
 from graphcut_cli.imaging.networks.running import Embedding, Networks, Patches
 from graphcut_cli.imaging.objects.marks import Box
+from graphcut_cli.imaging.objects.memory import stop_if_unwanted
 from graphcut_cli.imaging.shapes import saliency
 from graphcut_cli.imaging.shapes.fields import Field
 
@@ -22,6 +24,7 @@ class Settings:
     excesses: tuple[float, ...] = (1.35, 1.7, 2.1, 2.7, 3.4, 4.3, 5.4, 7)
     passes: int = 5  # for an image,
     objects_per_pass: int = 16  # and one more for each so many objects
+    kept_passes: int = 24  # from earlier cuts, at 4 MB each
 
 
 SETTINGS = Settings()
@@ -32,8 +35,8 @@ class Sight:
         self.networks, self.pixels = networks, pixels
         self.whole = Box(0, 0, pixels.shape[1], pixels.shape[0])
         self._embeddings: dict[Box, Embedding] = {}
-        self._planned: dict[Box, Box] = {}  # the window of each box,
-        self._seen: list[Box] = []  # and all the windows of this cut
+        self.planned: dict[Box, Box] = {}  # the window of each box,
+        self.seen: list[Box] = []  # and all the windows of this cut
 
     @cached_property
     def patches(self) -> Patches:
@@ -45,11 +48,21 @@ class Sight:
         return Field(self.whole, saliency.subject_chances(self.patches), 0)
 
     def embedding(self, window: Box) -> Embedding:
-        if window not in self._seen:
-            self._seen.append(window)
-        if window not in self._embeddings:
-            self._embeddings[window] = self.networks.embed(self.pixels[window.slices])
-        return self._embeddings[window]
+        if window not in self.seen:
+            self.seen.append(window)
+        if (embedding := self._embeddings.get(window)) is None:
+            stop_if_unwanted()
+            embedding = self._embeddings[window] = self.networks.embed(self.pixels[window.slices])
+        return embedding
+
+    def afresh(self) -> "Sight":
+        """For another cut, which gives what a new `Sight` would, and shares the passes."""
+        for window in list(self._embeddings)[: -SETTINGS.kept_passes]:
+            if window != self.whole:
+                self._embeddings.pop(window, None)
+        fresh = copy.copy(self)
+        fresh.planned, fresh.seen = {}, []
+        return fresh
 
     def plan(self, boxes: Sequence[Box]) -> None:
         """Begin a cut of these objects: choose few windows that show them all.
@@ -59,19 +72,19 @@ class Sight:
         boxes = [box.within(self.whole) for box in boxes if box.meets(self.whole)]
         most = SETTINGS.passes + len(boxes) // SETTINGS.objects_per_pass
         for excess in SETTINGS.excesses:
-            self._planned = self._shared_windows(boxes, excess)
-            self._seen = list(dict.fromkeys(self._planned.values()))
-            if len(self._seen) <= most:
+            self.planned = self._shared_windows(boxes, excess)
+            self.seen = list(dict.fromkeys(self.planned.values()))
+            if len(self.seen) <= most:
                 break
 
     def window_for(self, box: Box | None) -> Box:
         """Square where the image allows. One that this cut has seen is taken if it will do."""
-        if box in self._planned:
-            return self._planned[box]
+        if box in self.planned:
+            return self.planned[box]
         if box is None:
             return self.whole
         wanted, needed = self._square(box, self._side_for(box)), self._needed(box)
-        for seen in self._seen:
+        for seen in self.seen:
             is_sharp = seen.longer_side <= SETTINGS.excesses[0] * wanted.longer_side
             if is_sharp and needed.within(seen) == needed:
                 return seen
@@ -107,3 +120,24 @@ class Sight:
         center = np.array([box.left + box.right, box.top + box.bottom]) // 2
         first = np.clip(center - sides // 2, 0, limits - sides)
         return Box(*first.tolist(), *(first + sides).tolist())
+
+
+class Glance(Sight):
+    """A smaller copy of an image, seen only through the passes that the image has had."""
+
+    def __init__(self, sight: Sight, pixels: Bytes) -> None:
+        super().__init__(sight.networks, pixels)
+        self.patches = sight.patches
+        passes = {sight.whole: sight.embedding(sight.whole)} | sight._embeddings
+        for window, embedding in passes.items():
+            self._embeddings[window.rescaled(sight.whole, self.whole)] = embedding
+
+    def plan(self, boxes: Sequence[Box]) -> None:
+        """There are no passes to save."""
+
+    def window_for(self, box: Box | None) -> Box:
+        if box is None:
+            return self.whole
+        needed, side = self._needed(box), SETTINGS.context * box.longer_side
+        around = [each for each in self._embeddings if needed.within(each) == needed]
+        return min(around, key=lambda each: abs(each.longer_side - side), default=self.whole)

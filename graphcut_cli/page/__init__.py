@@ -1,0 +1,1 @@
+"""The marking page: a local server, and in `static/` what the browser runs."""

@@ -1,0 +1,176 @@
+"""What the page can ask about the album and its images."""
+
+import io
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from graphcut_cli.batch.doubts import DOUBTFUL
+from graphcut_cli.feedback import InputError, collect_notes, printable
+from graphcut_cli.files.images.raster import Raster
+from graphcut_cli.files.images.writer import write_raster
+from graphcut_cli.files.marks.documents import named
+from graphcut_cli.files.marks.labelme import header
+from graphcut_cli.imaging.objects.provenance import Fields
+from graphcut_cli.imaging.tracing import polygons_with_holes
+from graphcut_cli.outputs.images import write_cutout, write_mask
+from graphcut_cli.outputs.palette import part_colors
+from graphcut_cli.page.album import Album
+from graphcut_cli.page.photo import Answer, Photo
+from graphcut_cli.page.ranking import least
+from graphcut_cli.page.saving import Change
+
+LOSSLESS_AREA = 2_000_000  # a larger photo is shown as a JPEG, which is far quicker to make,
+JPEG_SIDE = 65_000  # if that can hold it
+_SIZE = ("imageWidth", "imageHeight")
+
+
+class File(NamedTuple):
+    content: bytes
+    suffix: str
+
+
+def overview(album: Album) -> Fields:
+    return {
+        "names": [printable(source.name) for source in album.sources],
+        "found": album.found_parts,
+        "colors": [f"#{color.tobytes().hex()}" for color in part_colors(13)[1:]],
+        "doubtful": DOUBTFUL,
+    }
+
+
+def progress(album: Album) -> Fields:
+    if len(album.sources) > 1:
+        album.ranking.start()
+    return {
+        "isRanking": album.ranking.is_running,
+        "marked": [store.is_marked() for store in album.stores],
+        "confidences": list(map(album.ranking.confidences.get, range(len(album.sources)))),
+    }
+
+
+def opened(album: Album, place: int, _: Fields) -> Fields:
+    """A marks file that cannot be used leaves the image on show, but locked."""
+    photo, store = album.photo(place), album.stores[place]
+    height, width = photo.image.shape
+    reply: Fields = {"width": width, "height": height, "path": printable(store.path)}
+    try:
+        document, version = _document(album, place)
+        with named("marks", store.path), collect_notes():
+            orientation = photo.read(document | {"shapes": []}).marks.provenance.orientation
+            owners = _owners(photo, document)
+    except InputError as error:
+        return reply | {"problem": str(error)}
+    store.problem = None  # whoever loads the file has given up what was not in it
+    reply |= {"document": document, "version": version, "command": album.command(place)}
+    return reply | {"owners": owners, "orientation": orientation}
+
+
+def picture(album: Album, place: int, _: Fields) -> File:
+    image = album.photo(place).image
+    is_opaque = image.opacity is None
+    samples = image.picture if image.opacity is None else np.dstack([image.picture, image.opacity])
+    is_large = image.shape[0] * image.shape[1] > LOSSLESS_AREA and max(image.shape) < JPEG_SIDE
+    raster = Raster(
+        samples=samples, is_color=True, has_alpha=not is_opaque, metadata=image.metadata
+    )
+    return _written(write_raster, ".jpg" if is_opaque and is_large else ".png", raster)
+
+
+def prepare(album: Album, place: int, _: Fields) -> Fields:
+    photo = album.photo(place)
+    photo.prepare()
+    return {}
+
+
+def foresee(album: Album, place: int, _: Fields) -> Fields:
+    """Have an image and its cut ready for when the user turns to it."""
+    with suppress(InputError, OSError):  # which they will be told of then
+        album.photo(place).prepare()
+        album.photo(place).exact(_document(album, place)[0])
+    return {}
+
+
+def save(album: Album, place: int, body: Fields) -> Fields:
+    store = album.stores[place]
+    change = Change(_shapes(body), str(body["version"]), str(body["tab"]), int(body["turn"]))
+    shape = int(body["height"]), int(body["width"])
+    fresh = header(album.sources[place].path, store.path, shape)
+    version = store.save(change, fresh, overrules=body.get("overrules") is True)
+    return {"version": version, "command": album.command(place)}
+
+
+def draft(album: Album, place: int, body: Fields) -> Fields:
+    return _outlined(album, place, album.photo(place).draft(_essentials(body)))
+
+
+def cut(album: Album, place: int, body: Fields) -> Fields:
+    return _outlined(album, place, album.photo(place).exact(_essentials(body)))
+
+
+def mask(album: Album, place: int, body: Fields) -> File:
+    return _written(write_mask, ".png", album.photo(place).exact(_essentials(body)).rendering)
+
+
+def cutout(album: Album, place: int, body: Fields) -> File:
+    return _written(write_cutout, ".png", album.photo(place).exact(_essentials(body)).rendering)
+
+
+OF_ALBUM = {"overview": overview, "progress": progress}
+OF_IMAGE: dict[tuple[str, str], Callable[[Album, int, Fields], Fields | File]] = {
+    ("GET", "marks"): opened,
+    ("GET", "picture"): picture,
+    ("POST", "marks"): save,
+    **{("POST", each.__name__): each for each in (prepare, foresee, draft, cut, mask, cutout)},
+}
+
+
+def _document(album: Album, place: int) -> tuple[Fields, str]:
+    document, version = album.stores[place].load()
+    return _essentials(document or {"shapes": []}), version
+
+
+def _essentials(document: Fields) -> Fields:
+    """All that a cut depends on. A file may also hold the whole image."""
+    return {"shapes": _shapes(document)} | {key: document.get(key) for key in _SIZE}
+
+
+def _shapes(document: Fields) -> list[Fields]:
+    shapes = document.get("shapes")
+    if not (isinstance(shapes, list) and all(isinstance(shape, dict) for shape in shapes)):
+        raise InputError("its shapes are not a list of labelme's shapes.")
+    return shapes
+
+
+def _owners(photo: Photo, document: Fields) -> list[int | None]:
+    """Marks that give no cut as they are, such as only background, can still be edited."""
+    with suppress(InputError):
+        return photo.read(document).owners
+    return [None] * len(document["shapes"])
+
+
+def _outlined(album: Album, place: int, answer: Answer) -> Fields:
+    result, photo = answer.rendering.result, album.photo(place)
+    scale = np.divide(photo.image.shape, result.labels.shape)[::-1]
+    outlines = {
+        part: [(ring * scale).round(1).ravel().tolist() for rings in pieces for ring in rings]
+        for part, pieces in polygons_with_holes(result.labels).items()
+    }
+    confidences: Any = result.details["confidence"]
+    if answer.is_exact:
+        album.ranking.confidences[place] = least(confidences)
+    return {
+        "outlines": outlines,
+        "confidences": confidences,
+        "least": least(confidences),
+        "owners": answer.owners,
+        "notes": [*photo.notes, *answer.notes],
+        "isExact": answer.is_exact,
+    }
+
+
+def _written(write: Callable[..., None], suffix: str, subject: object) -> File:
+    write(file := io.BytesIO(), suffix, subject)
+    return File(file.getvalue(), suffix)

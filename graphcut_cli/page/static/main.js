@@ -1,0 +1,13 @@
+// Starting the page.
+
+import { Desk } from "./desk.js";
+import { ask } from "./requests.js";
+
+const desk = new Desk(await ask("overview"));
+const place = Number(location.hash.slice(1)) - 1; // where a reload left off
+
+addEventListener("beforeunload", (event) => {
+  if ([...desk.works.values()].some((work) => !work.isSaved)) event.preventDefault();
+});
+await desk.open(place in desk.overview.names ? place : 0);
+await desk.images.follow();
