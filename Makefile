@@ -3,9 +3,9 @@ PYTHON ?= python3
 DATA ?= ../shared/data
 BIN := .venv/bin
 KERNELS := $(wildcard graphcut_cli/kernels/*.py graphcut_cli/kernels/*.pxd)
-BENCHMARKS ?= photos segmenters objects held_out pretrained cuts flows contraction clusters spectral weak_points points batches matting crowds likeness instances data_sets tables everything
+BENCHMARKS ?= photos segmenters objects held_out pretrained cuts flows contraction clusters spectral weak_points points batches matting crowds likeness instances data_sets tables page everything
 
-.PHONY: demo test test-checked test-lowest test-pretrained test-data lint docs bench fit clean
+.PHONY: demo test test-checked test-lowest test-pretrained test-page test-data lint docs bench fit clean
 
 demo: .venv/built
 	$(BIN)/graphcut ncut images/astronaut.jpg --overlay out/segments.png -o out/labels.png
@@ -15,7 +15,7 @@ test: .venv/built .venv/with-test
 	$(BIN)/pytest -q
 
 # A wheel that is built from the sdist, with kernels that check every index.
-build/wheel: .venv/with-test setup.py $(shell find graphcut_cli -name '*.py' -o -name '*.pxd' -o -name '*.json')
+build/wheel: .venv/with-test setup.py $(shell find graphcut_cli -name '*.py' -o -name '*.pxd' -o -name '*.json' -o -path '*/static/*')
 	rm -rf $@ && mkdir -p build
 	GRAPHCUT_CHECKED=1 $(BIN)/python -m build --outdir $@ >$@.log 2>&1 || { cat $@.log; rm -rf $@; exit 1; }
 
@@ -34,6 +34,10 @@ test-lowest: PINS = $$($(BIN)/python -c 'import tomllib; project = tomllib.load(
 test-pretrained: .venv/built .venv/with-test .venv/with-pretrained .venv/with-oracle
 	$(BIN)/pytest -q tests/pretrained/check_*.py
 
+# The marking page in a real browser, which must be on the PATH as chromium.
+test-page: .venv/built .venv/with-test .venv/with-browser
+	$(BIN)/pytest -q tests/page/check_*.py
+
 # The tests on public graphs and images, which the repository does not hold.
 test-data: .venv/built .venv/with-test
 	$(BIN)/pytest -q tests/public_data.py tests/public_quality.py --data "$(DATA)"
@@ -45,7 +49,7 @@ lint: .venv/with-lint .venv/with-test .venv/with-pretrained
 	$(BIN)/lint-imports
 
 docs: export PATH := $(CURDIR)/$(BIN):$(PATH)
-docs: .venv/built .venv/with-pretrained
+docs: .venv/built .venv/with-pretrained .venv/with-browser
 	$(BIN)/python docs/write_commands.py
 	$(MAKE) -B -C examples/compare OUT=$(CURDIR)/out/compare
 	cp out/compare/criteria.jpg docs/pictures/
@@ -56,8 +60,9 @@ docs: .venv/built .venv/with-pretrained
 	$(BIN)/python docs/write_edges.py out
 	$(BIN)/python examples/sheet.py docs/pictures/edges.jpg "photo at 200%,with --hard,cut-out on black,and on white" \
 		out/photo.png out/hard.png out/black.png out/white.png
+	$(BIN)/python -m docs.write_screenshot docs/pictures/marking.jpg
 
-bench: .venv/built .venv/with-bench .venv/with-pretrained .venv/with-oracle
+bench: .venv/built .venv/with-bench .venv/with-pretrained .venv/with-oracle .venv/with-browser
 	$(BIN)/python -m benchmarks "$(DATA)" $(BENCHMARKS)
 
 fit: .venv/built .venv/with-bench .venv/with-pretrained

@@ -1,5 +1,6 @@
 """Running `graphcut mark`, and using its page in a browser as a person would."""
 
+import http.client
 import json
 import shlex
 import shutil
@@ -8,6 +9,7 @@ import subprocess
 import sys
 from contextlib import contextmanager
 from pathlib import Path
+from urllib.parse import urlsplit
 
 BROWSER_FLAGS = [
     "--disable-background-networking",
@@ -62,6 +64,9 @@ class Person:
     def wait(self):
         """Until the exact cut shows, and is saved."""
         self.page.wait_for_selector("#stage[data-state=exact]:not(.empty)", timeout=120_000)
+        return self.wait_for_save()
+
+    def wait_for_save(self):
         self.page.locator("#saved", has_text="Saving").wait_for(state="detached")
         return self
 
@@ -98,6 +103,58 @@ class Person:
         with self.page.expect_download() as download:
             self.press(key)
         return Path(download.value.path()).read_bytes()
+
+
+class Client:
+    """The page's requests, without the page."""
+
+    def __init__(self, process):
+        self.process, self.prefix = process, urlsplit(process.address).path
+        self.place, self.version, self.turn = 0, "", 0
+
+    def request(self, method, path, body=None, **headers):
+        connection = http.client.HTTPConnection(urlsplit(self.process.address).netloc)
+        connection.request(method, path, body, headers)
+        with connection.getresponse() as response:
+            is_json = response.headers["Content-Type"] == "application/json"
+            return response.status, json.load(response) if is_json else response.read()
+
+    def ask(self, route, body=None):
+        return self.request(
+            "POST" if body else "GET", self.prefix + route, body and json.dumps(body)
+        )
+
+    def open(self):
+        opened = self.ask(f"images/{self.place}/marks")[1]
+        self.version = opened.get("version", "")
+        return opened
+
+    def save(self, shapes, **others):
+        self.turn += 1
+        size = self.ask(f"images/{self.place}/marks")[1]
+        change = {"shapes": shapes, "version": self.version, "tab": "a", "turn": self.turn}
+        change |= {"width": size["width"], "height": size["height"]}
+        status, reply = self.ask(f"images/{self.place}/marks", change | others)
+        self.version = reply.get("version", self.version)
+        return status, reply
+
+    def cut(self, step, shapes):
+        status, reply = self.ask(f"images/{self.place}/{step}", {"shapes": shapes})
+        assert status == 200, reply
+        return reply
+
+
+def click(x, y, label="object", group=1):
+    return {"label": label, "points": [[x, y]], "group_id": group, "shape_type": "point"}
+
+
+def box(left, top, right, bottom, label="object", group=1):
+    corners = [[left, top], [right, bottom]]
+    return {"label": label, "points": corners, "group_id": group, "shape_type": "rectangle"}
+
+
+def stroke(points, label="object", group=1):
+    return {"label": label, "points": points, "group_id": group, "shape_type": "linestrip"}
 
 
 def output_of(command, option="--mask"):

@@ -1,11 +1,9 @@
 """`--outlines`: each part's polygons, drawn so that the format's own reader fills its pixels."""
 
 import json
-import os
 from collections.abc import Iterable
 from html import escape
 from itertools import count
-from pathlib import PurePath
 from typing import Any, BinaryIO
 
 import numpy as np
@@ -13,40 +11,27 @@ import numpy as np
 from graphcut_cli.core.arrays import Ints
 from graphcut_cli.feedback import InputError, note, printable
 from graphcut_cli.files.images.georeference import placement_of
-from graphcut_cli.files.kinds import FRAME_SUFFIX, in_clip, split_frame
+from graphcut_cli.files.marks.labelme import header
 from graphcut_cli.imaging.tracing import as_one_ring, plain_polygons, polygons_with_holes
 from graphcut_cli.outputs.named_parts import Parts
 from graphcut_cli.outputs.palette import part_colors
 from graphcut_cli.outputs.rendering import Rendering
 
-LABELME_VERSION = "5.5.0"  # of the format; labelme reads those of its other releases too
 LONGITUDE_AND_LATITUDE = 4326  # the system that GeoJSON assumes
 
 
 def write_outlines(file: BinaryIO, suffix: str, rendering: Rendering) -> None:
     parts = Parts.of(rendering, "--outlines")
     if suffix == ".json":
-        text = _labelme(parts, _image_path(rendering))
+        own_path = rendering.paths.get("outlines", "")
+        text = _labelme(parts, header(rendering.input, own_path, parts.labels.shape))
     else:
         text = {".txt": _yolo, ".geojson": _geojson, ".svg": _svg}[suffix](parts)
     file.write(text.encode())
 
 
-def _image_path(rendering: Rendering) -> str:
-    """labelme looks for the image from the folder of its file."""
-    if rendering.input in ("", "-"):
-        return ""
-    if (number := split_frame(rendering.input)[1]) is not None:  # once it is saved beside this file
-        return in_clip("", number) + FRAME_SUFFIX
-    folder = os.path.realpath(os.path.dirname(rendering.paths.get("outlines", "")))
-    image_folder, name = os.path.split(rendering.input)
-    path = os.path.join(os.path.realpath(image_folder), name)
-    is_same_drive = os.path.splitdrive(path)[0] == os.path.splitdrive(folder)[0]
-    return PurePath(os.path.relpath(path, folder) if is_same_drive else path).as_posix()
-
-
-def _labelme(parts: Parts, image_path: str) -> str:
-    polygons, (height, width) = plain_polygons(parts.labels, "pixels"), parts.labels.shape
+def _labelme(parts: Parts, head: dict[str, Any]) -> str:
+    polygons = plain_polygons(parts.labels, "pixels")
     groups = _groups(parts, polygons)
     shapes = (
         {
@@ -60,8 +45,7 @@ def _labelme(parts: Parts, image_path: str) -> str:
         for part, rings in polygons.items()
         for ring in rings
     )
-    image = {"imagePath": image_path, "imageData": None, "imageHeight": height, "imageWidth": width}
-    return _with_list({"version": LABELME_VERSION, "flags": {}, **image}, "shapes", shapes)
+    return _with_list(head, "shapes", shapes)
 
 
 def _flags(given: Any) -> dict[str, bool]:

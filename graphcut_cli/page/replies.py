@@ -80,8 +80,7 @@ def picture(album: Album, place: int, _: Fields) -> File:
 
 
 def prepare(album: Album, place: int, _: Fields) -> Fields:
-    photo = album.photo(place)
-    photo.prepare()
+    album.photo(place).prepare()
     return {}
 
 
@@ -95,8 +94,11 @@ def foresee(album: Album, place: int, _: Fields) -> Fields:
 
 def save(album: Album, place: int, body: Fields) -> Fields:
     store = album.stores[place]
-    change = Change(_shapes(body), str(body["version"]), str(body["tab"]), int(body["turn"]))
-    shape = int(body["height"]), int(body["width"])
+    try:
+        change = Change(_shapes(body), body["version"], body["tab"], int(body["turn"]))
+        shape = int(body["height"]), int(body["width"])
+    except (KeyError, TypeError) as error:
+        raise InputError("the request is not a whole change.") from error
     fresh = header(album.sources[place].path, store.path, shape)
     version = store.save(change, fresh, overrules=body.get("overrules") is True)
     return {"version": version, "command": album.command(place)}

@@ -16,6 +16,7 @@ from graphcut_cli.imaging.likeness.patches import PatchLikeness, Sighting
 from graphcut_cli.imaging.likeness.pixels import PixelLikeness, Sizing
 from graphcut_cli.imaging.objects.correcting import with_corrections
 from graphcut_cli.imaging.objects.marks import Identity, Marks
+from graphcut_cli.imaging.objects.memory import found_unaided
 from graphcut_cli.imaging.objects.settling import Cut, settled
 from graphcut_cli.imaging.resampling import resize_labels, shape_with_area
 from graphcut_cli.imaging.segmentation import Objects
@@ -74,7 +75,8 @@ def cut_like(
     image: Image, likeness: Likeness, marks: Marks, exact: bool, sight: "Sight | None"
 ) -> Objects:
     """Parts have the examples' numbers. Object N of the marks corrects or adds part N."""
-    found = dict(zip(likeness.numbers, _cuts(image, likeness, sight, exact), strict=True))
+    unaided = found_unaided(lambda: list(_cuts(image, likeness, sight, exact)))
+    found = dict(zip(likeness.numbers, unaided, strict=True))
     # The marks of a lone object are for the lowest label, whatever its number.
     marked = range(1, marks.object_count + 1) if marks.object_count > 1 else ()
     numbers = sorted({*found, *marked})

@@ -46,7 +46,7 @@ def judged_overlaps(sight: Sight, hints: Hints, candidates: Candidates) -> Float
 def find_shape(sight: Sight, hints: Hints, judge: Judge = judged_overlaps) -> Shape:
     """`judge` stands in for the fitted models, while those are being fitted."""
     first = _look(sight, hints, sight.window_for(hints.extent()), None, judge)
-    shape = _look_again(sight, first, judge) if hints.looks_twice else first
+    shape = _look_again(sight, first, judge) if hints.looks_twice and not sight.is_hasty else first
     ask = partial(_ask, sight, shape.odds.window, hint=None)
     odds = completed(shape.odds, ask) if isinstance(hints, SubjectHints) else shape.odds
     return shape._replace(odds=amended(odds, hints, ask))

@@ -67,7 +67,9 @@ class BoxHints(Hints):
         center = corners.mean(axis=0)
         tighter = center + (corners - center) / (1 + 2 * SETTINGS.slack)
         on, off = self.on[: SETTINGS.stroke_points], self.off[: SETTINGS.stroke_points]
-        return [[Question(on, off, box)] for box in (corners, tighter)]
+        # Marks on one small part can make SAM take that for the object, so the box is tried alone.
+        prompts = [(on, off)] + [(NO_POINTS, NO_POINTS)] * bool(len(on) + len(off))
+        return [[Question(*prompt, box)] for prompt in prompts for box in (corners, tighter)]
 
 
 class StrokeHints(Hints):

@@ -45,7 +45,7 @@ export function drawCut({ cut, cutout, state }, colorOf) {
 
 function drawOutlines(paths, colorOf) {
   const parts = [...paths].map(([id, d]) => {
-    const part = svg("g", {}, ...["under", "over"].map((name) => svg("path", { d, class: name })));
+    const part = svg("path", { d });
     part.style.setProperty("--color", colorOf(id));
     return part;
   });
