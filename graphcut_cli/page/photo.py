@@ -65,7 +65,7 @@ class Photo:
         annotations, owners = read_with_owners(document)
         marks = sketched(annotations, self.image, self.road.takes_corrections)
         numbers = {id(fields): at for at, fields in enumerate(marks.provenance.objects, 1)}
-        return Reading(marks, [owner and numbers[id(owner.fields)] for owner in owners])
+        return Reading(marks, [numbers[id(each.fields)] if each else None for each in owners])
 
     def prepare(self) -> Image:
         """Do what any first click would need. Return the image that drafts are cut from."""
