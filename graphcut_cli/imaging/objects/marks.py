@@ -70,6 +70,7 @@ class ObjectMarks:
     clicks_off: Floats
     is_boxed: bool  # whether the box leaves out some of the image
     is_trimap: bool
+    has_layer: bool  # whether any paint came as a picture, rather than stroke by stroke
 
     @cached_property
     def has_object(self) -> bool:
@@ -179,6 +180,7 @@ class Marks:
             clicks_off=np.reshape(avoided + _telling(rivals, own), (-1, 2)) + 0.5,
             is_boxed=own.box is not None and whole.within(own.box) != whole,
             is_trimap=self.is_trimap,
+            has_layer=self.painted is not None,
         )
 
     @cached_property

@@ -25,6 +25,7 @@ class Settings:
     click_reach: float = 0.12  # fading over this share of the scene, and sooner across edges
     box_share: float = 0.4  # of a box, least like the outside, that the object starts from
     stroke_pull: float = 2  # of a correcting stroke in a box, on the area around it
+    directions: int = 12  # from the object's marks; strokes in over half of them ring it
     stranger: float = 6  # how much less likely, in log density, a colour that is not background is
     border_strangers: float = 0.4  # the most of the border that may be object
     border_odds: float = -10  # on the rest of the border,
@@ -247,8 +248,19 @@ def _kind_for(marks: ObjectMarks, scene: Scene) -> type[Prior]:
     is_outline = marks.is_boxed or (marks.is_trimap and not marks.has_object)
     if is_outline and scene.has(BACKGROUND) and (is_photo or not has_both_sides):
         return BoxPrior
-    if is_photo and marks.paint is None and scene.has(OBJECT):
+    if is_photo and scene.has(OBJECT) and not marks.has_layer and not _is_ringed(marks, scene):
         return ClicksPrior
     if has_both_sides and (scene.has(OBJECT) or scene.has(BACKGROUND)):
         return TrimapPrior if marks.is_trimap else StrokesPrior
     return BorderPrior
+
+
+def _is_ringed(marks: ObjectMarks, scene: Scene) -> bool:
+    """A stroke or two leave most sides open, where the picture's edge must stand in for them."""
+    if marks.paint is None:
+        return False
+    on, off = (
+        np.argwhere(scene.marked(kind).reshape(scene.shape)) for kind in (OBJECT, BACKGROUND)
+    )
+    turns = np.arctan2(*(off - on.mean(axis=0)).T) / (2 * np.pi) % 1
+    return 2 * len(np.unique(np.floor(turns * SETTINGS.directions))) > SETTINGS.directions
