@@ -36,6 +36,15 @@ def clicks(person: Person) -> list[tuple[float, float]]:
     return times + [timed(person.click(*place, button="right")) for place in OFF]
 
 
+def corrections(person: Person) -> list[tuple[float, float]]:
+    """Each click denies what shows under it, as one that agrees costs nothing."""
+    is_kept = "([x, y]) => outlines.firstChild?.isPointInFill(new DOMPoint(x, y))"
+    buttons = ("right" if person.page.evaluate(is_kept, place) else "left" for place in ON + OFF)
+    return [
+        timed(person.click(*at, button=each)) for at, each in zip(ON + OFF, buttons, strict=True)
+    ]
+
+
 def run(data: Path) -> None:
     ways = [
         ("Built-in", [], 150),
@@ -50,8 +59,10 @@ def run(data: Path) -> None:
                 person = Person(browser, server.address).wait()
                 person.page.wait_for_selector("#stage[data-prepared]")
                 person.page.evaluate(STOPWATCH)
-                times = clicks(person)
-                if "--auto" not in options:
+                if "--auto" in options:
+                    times = corrections(person)
+                else:
+                    times = clicks(person)
                     times += [timed(person.press("Shift+Delete").wait().drag(*BOX))]
                     times += clicks(person)
                 person.page.close()

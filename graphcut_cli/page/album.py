@@ -83,11 +83,6 @@ class Album:
             with self._state:
                 self._busy -= 1
 
-    @property
-    def found_parts(self) -> list[int]:
-        """Those that need no marks."""
-        return self.road.likeness().numbers if self.road.examples else [1] * self.road.method.auto
-
     def photo(self, place: int) -> Photo:
         with self._opening[place]:
             photo = self._photos.get(place) or Photo(self.road, self.sources[place].path)

@@ -3,8 +3,9 @@
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, cast
 
+from graphcut_cli.core.arrays import Shape
 from graphcut_cli.feedback import InputError, collect_notes
 from graphcut_cli.files.marks.labelme import read_with_owners
 from graphcut_cli.files.marks.sketching import sketched
@@ -12,12 +13,13 @@ from graphcut_cli.imaging.image import Image
 from graphcut_cli.imaging.objects.marks import Marks
 from graphcut_cli.imaging.objects.memory import Memory, Unwanted
 from graphcut_cli.imaging.objects.provenance import Fields
+from graphcut_cli.imaging.objects.settling import Cut
 from graphcut_cli.imaging.resampling import shape_with_area
 from graphcut_cli.imaging.segmentation import Objects
 from graphcut_cli.methods.roads import ObjectRoad
 from graphcut_cli.outputs.rendering import Rendering
 from graphcut_cli.outputs.style import Style
-from graphcut_cli.page.shrinking import shrunk_cut, shrunk_image, shrunk_marks
+from graphcut_cli.page.shrinking import shrunk_cut, shrunk_image, shrunk_marks, shrunk_part
 
 if TYPE_CHECKING:
     from graphcut_cli.imaging.shapes.sight import Sight
@@ -25,7 +27,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Settings:
-    draft_area: int = 960 * 720
+    draft_area: int = 640 * 480
     quick_area: int = 1_200_000  # up to which the exact cut needs no draft before it
 
 
@@ -42,6 +44,11 @@ class Answer(NamedTuple):
     owners: list[int | None]
     notes: list[str]
     is_exact: bool
+
+
+def found_parts(road: ObjectRoad) -> list[int]:
+    """Those that need no marks."""
+    return road.likeness().numbers if road.examples else [1] * road.method.auto
 
 
 class Photo:
@@ -95,9 +102,7 @@ class Photo:
             from graphcut_cli.imaging.shapes.sight import Glance
 
             sight = Glance(self._sight, small.appearance)
-        if found := self._memory.unaided:
-            shrunk = [shrunk_cut(cut, self.image.shape, small.shape) for cut in found]
-            self._draft_memory.unaided = shrunk
+        self._draft_memory.unaided = self._to_correct(document, small.shape)
         with collect_notes() as notes, self._draft_memory.in_use(is_wanted):
             marks, owners = self.read(document)
             objects = self._cut(small, shrunk_marks(marks, small.shape), sight)
@@ -118,6 +123,15 @@ class Photo:
                 rendering = Rendering(objects, Style())
                 self._last = document, Answer(rendering, owners, notes, is_exact=True)
             return self._last[1]
+
+    def _to_correct(self, document: Fields, shape: Shape) -> list[Cut] | None:
+        """If marks were only added, a draft mends the last result, which obeys the others."""
+        if self._memory.unaided is None:
+            return None
+        if self._last and all(each in document["shapes"] for each in self._last[0]["shapes"]):
+            objects = cast(Objects, self._last[1].rendering.result)
+            return [shrunk_part(objects, part, shape) for part in found_parts(self.road)]
+        return [shrunk_cut(cut, self.image.shape, shape) for cut in self._memory.unaided]
 
     def _want(self, document: Fields) -> Callable[[], bool]:
         self._wanted = document

@@ -18,7 +18,7 @@ from graphcut_cli.imaging.tracing import polygons_with_holes
 from graphcut_cli.outputs.images import write_cutout, write_mask
 from graphcut_cli.outputs.palette import part_colors
 from graphcut_cli.page.album import Album
-from graphcut_cli.page.photo import Answer, Photo
+from graphcut_cli.page.photo import Answer, Photo, found_parts
 from graphcut_cli.page.ranking import least
 from graphcut_cli.page.saving import Change
 
@@ -35,7 +35,7 @@ class File(NamedTuple):
 def overview(album: Album) -> Fields:
     return {
         "names": [printable(source.name) for source in album.sources],
-        "found": album.found_parts,
+        "found": found_parts(album.road),
         "colors": [f"#{color.tobytes().hex()}" for color in part_colors(13)[1:]],
         "doubtful": DOUBTFUL,
     }

@@ -1,14 +1,16 @@
 """An image, its marks and its cuts at a smaller size, for a first answer to a click."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
 from graphcut_cli.core.arrays import Shape
 from graphcut_cli.imaging.image import Image
 from graphcut_cli.imaging.objects.marks import Box, Marks, Point, Sketch, Stroke
-from graphcut_cli.imaging.objects.settling import Cut
+from graphcut_cli.imaging.objects.settling import Cut, whole_window
 from graphcut_cli.imaging.resampling import resize, resize_labels
+from graphcut_cli.imaging.segmentation import Objects
 
 
 def shrunk_image(image: Image, shape: Shape) -> Image:
@@ -26,6 +28,12 @@ def shrunk_marks(marks: Marks, shape: Shape) -> Marks:
 def shrunk_cut(cut: Cut, full_shape: Shape, shape: Shape) -> Cut:
     box = Box.sliced(cut.window).rescaled(Box.of(full_shape), Box.of(shape))
     return cut._replace(window=box.slices, mask=resize_labels(cut.mask, box.shape))
+
+
+def shrunk_part(objects: Objects, part: int, shape: Shape) -> Cut:
+    confidences: Any = objects.details["confidence"]
+    mask, even_odds = resize_labels(objects.labels, shape) == part, np.zeros((1, 1), np.float32)
+    return Cut(whole_window(shape), mask, even_odds, 0, confidences[part - 1] or 0)
 
 
 def _shrunk_sketch(sketch: Sketch, frame: Box, small: Box) -> Sketch:

@@ -31,6 +31,8 @@ SETTINGS = Settings()
 
 
 class Sight:
+    is_hasty = False  # whether one look at an object must do
+
     def __init__(self, networks: Networks, pixels: Bytes) -> None:
         self.networks, self.pixels = networks, pixels
         self.whole = Box(0, 0, pixels.shape[1], pixels.shape[0])
@@ -125,9 +127,11 @@ class Sight:
 class Glance(Sight):
     """A smaller copy of an image, seen only through the passes that the image has had."""
 
+    is_hasty = True
+
     def __init__(self, sight: Sight, pixels: Bytes) -> None:
         super().__init__(sight.networks, pixels)
-        self.patches = sight.patches
+        self.patches, self.subject = sight.patches, Field(self.whole, sight.subject.values, 0)
         passes = {sight.whole: sight.embedding(sight.whole)} | sight._embeddings
         for window, embedding in passes.items():
             self._embeddings[window.rescaled(sight.whole, self.whole)] = embedding
