@@ -10,9 +10,10 @@ from graphcut_cli.checks import require_number, require_switch
 from graphcut_cli.core.graph import Graph
 from graphcut_cli.core.mincut import minimum_cut
 from graphcut_cli.core.partition import Partition
-from graphcut_cli.feedback import InputError, UsageError, note
+from graphcut_cli.feedback import InputError, UsageError, counted, note
 from graphcut_cli.files.graphs.limits import WeightUse
 from graphcut_cli.files.graphs.listing import NamedGraph
+from graphcut_cli.files.graphs.rows import quoted
 from graphcut_cli.files.numbers import plain_number
 from graphcut_cli.methods.method import Method
 
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
     from graphcut_cli.imaging.segments.image_graph import ImageGraph, Segments
 
 SPECK_SHARE = 0.05
+MOST_NAMED = 10  # nodes in a note
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -126,6 +128,7 @@ class MinimumCut(GlobalCut):
 @dataclass(frozen=True, kw_only=True)
 class VertexCut(MinimumCut):
     weight_use = "ignored"
+    details = ("removed",)
     vertex_cut: bool = True  # the option that chooses this method
 
     def __post_init__(self) -> None:
@@ -140,6 +143,10 @@ class VertexCut(MinimumCut):
 
     def completed(self, cut: Partition, named: NamedGraph) -> Partition:
         removed = [named.names[node] for node in np.flatnonzero(cut.labels == 0).tolist()]
+        if removed and (parted := int(np.count_nonzero(cut.labels == 2))):
+            shown = ", ".join(quoted(name) for name in removed[:MOST_NAMED])
+            rest = f" and {len(removed) - MOST_NAMED:,} more" * (len(removed) > MOST_NAMED)
+            note(f"the loss of {shown}{rest} cuts off {counted(parted, 'node')}.")
         return replace(cut, details={"removed": removed})
 
     def segment(self, built: "ImageGraph") -> "Segments":

@@ -96,6 +96,13 @@ def test_infinite_edges_and_components(graphcut):
     assert graphcut_cli.mincut([(1, 2, math.inf), (2, 3, 1)], tree=True).tree[0] == (2, 1, math.inf)
 
 
+def test_a_vertex_cut_is_named_in_a_note_and_in_the_report(graphcut):
+    Path("bow.txt").write_text("a b\nb c\nc a\nc d\nd e\ne c\n")
+    result = graphcut("mincut", "bow.txt", "--vertex-cut", "--report", "report.tsv")
+    assert "the loss of 'c' cuts off 2 nodes" in result.err
+    assert read_rows("report.tsv")[0]["removed"] == '["c"]'
+
+
 def test_vertex_cuts(graphcut):
     record = graphcut("mincut", ROADS, "--vertex-cut", "--json", "-o", "parts.tsv").json
     removed = [row["node"] for row in read_rows("parts.tsv") if row["part"] == "0"]

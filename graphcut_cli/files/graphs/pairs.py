@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
@@ -41,7 +42,7 @@ class NodePairs:
             return cls(given=tuple(listed("--pairs", pair, example, 2) for pair in pairs))
         path = os.fspath(source)
         try:
-            data = Path(path).read_bytes()
+            data = sys.stdin.buffer.read() if path == "-" else Path(path).read_bytes()
         except OSError as error:
             raise UsageError(f"--pairs {path}: {reason(error)}") from None
         with _blamed_on(path):
