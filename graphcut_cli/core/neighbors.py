@@ -23,6 +23,9 @@ class Settings:
     unit_ratio: float = 5.0  # a column whose spread is this much less than another's counts little,
     silent_ratio: float = 50.0  # and with this much less, not at all
     outliers: float = 0.01  # the share at each end of a column that may lie far out
+    few_values: int = 12  # a column with no more, such as a year or a flag, moves in steps
+    longest_step: float = 0.5  # of such a column, in typical scales of the other columns
+    probes: int = 64  # points whose scales tell the typical one
     tree_dimensions: int = 12  # with more, comparing all pairs is faster than a k-d tree
     block_pairs: int = 1 << 22
 
@@ -45,10 +48,40 @@ def spread_ratios(points: Floats) -> Floats:
 
 
 def in_common_units(points: Floats) -> Floats:
-    """Divide each column by its range, which outliers can stretch at most twofold."""
+    """Divide each column by its range, which outliers can stretch at most twofold.
+
+    No neighbours would reach across the steps of a flag or a year, which would then decide
+    alone. So those steps are shortened to less than the distance between neighbours.
+    """
     low, high = np.quantile(points, [SETTINGS.outliers, 1 - SETTINGS.outliers], axis=0)
     extent = np.minimum(np.ptp(points, axis=0), np.where(high > low, 2 * (high - low), np.inf))
-    return (points - low) / np.where(extent > 0, extent, 1)
+    scaled = (points - low) / np.where(extent > 0, extent, 1)
+    if stepped := stepped_columns(points):
+        allowed = SETTINGS.longest_step * _typical_scale(np.delete(scaled, stepped, axis=1))
+        for column in stepped:
+            step = np.diff(np.unique(scaled[:, column])).max()
+            scaled[:, column] *= min(1, allowed / step)
+    return scaled
+
+
+def stepped_columns(points: Floats) -> list[int]:
+    """The columns of few values, if there are at least as many finer ones, and two or more."""
+    counts = np.array([len(np.unique(column)) for column in points.T])
+    is_fine = counts > SETTINGS.few_values
+    is_stepped = (counts > 1) & ~is_fine
+    if is_fine.sum() < max(is_stepped.sum(), 2):
+        return []
+    return np.flatnonzero(is_stepped).tolist()
+
+
+def _typical_scale(points: Floats) -> float:
+    from scipy.spatial.distance import cdist
+
+    points = points[_distinct(points)[0]]
+    probes = points[:: len(points) // SETTINGS.probes + 1]
+    rank = min(SETTINGS.scale_rank, len(points) - 1)
+    scales = [np.partition(cdist([probe], points)[0], rank)[rank] for probe in probes]
+    return float(np.median(scales))
 
 
 def neighbor_graph(points: Floats, neighbors: int | None = None) -> Graph:

@@ -39,6 +39,11 @@ WRITERS = {
     "names last": (frame(FRAME.assign(kind="a", name=NAMES), sep="\t"), NAMES),
     "names first": (frame(FRAME.set_axis(NAMES), index=True, header=False), NAMES),
     "ids": (frame(FRAME.assign(CustomerID=np.arange(60) * 7)), [str(7 * n) for n in range(60)]),
+    "serial numbers": (
+        frame(FRAME.assign(**{"Patient No.": np.arange(60) * 7})),
+        [str(7 * n) for n in range(60)],
+    ),
+    "years": (typed("sample,2019,2020,species", "plant {0},{1},{2},a"), [*NAMES[1:], "plant 60"]),
     "numeric class": (frame(FRAME.assign(**{"class": GROUPS * 100})), ROWS),
     "class as y": (frame(FRAME.assign(y=GROUPS)), ROWS),
     "dates": (frame(FRAME.assign(day="01.02.2024", ok=True)), ROWS),
@@ -106,6 +111,37 @@ def test_a_column_in_large_units_does_not_decide_alone(graphcut):
     assert gc.score("p.tsv", GROUPS).ari < 0.2
 
 
+@pytest.mark.parametrize("values", [(0, 1), (2007, 2008, 2009)])
+def test_a_flag_or_a_year_does_not_decide_alone(graphcut, values):
+    rng = np.random.default_rng(0)
+    groups = np.arange(300) % 2
+    table = pd.DataFrame(rng.normal(size=(300, 2)) + 5 * groups[:, None], columns=["a", "b"])
+    table.assign(c=rng.choice(values, 300) * 1000).to_csv("t.csv", index=False)
+    graphcut(*NCUT, "-o", "p.tsv")
+    assert gc.score("p.tsv", groups).ari > 0.95
+    table.assign(c=rng.choice(values, 300) * 5).to_csv("t.csv", index=False)
+    assert "the few values of 'c' part the rows" in graphcut(*NCUT).err
+
+
+def test_wavelengths_are_a_header(graphcut):
+    pd.DataFrame(np.c_[POINTS, POINTS], columns=[400, 410, 420, 430]).to_csv("t.csv", index=False)
+    points = read_listing("t.csv", GraphOptions(format="points")).points
+    assert points.titles == ["400", "410", "420", "430"] and len(points.coordinates) == 60
+
+
+def test_a_column_with_units_is_not_dropped_as_text(graphcut):
+    FRAME.assign(mass=[f"{row}.5 kg" for row in ROWS]).to_csv("t.csv", index=False)
+    assert graphcut(*NCUT).is_refusal("without units")
+    FRAME.assign(dose=[f"{group}0 mg" for group in GROUPS]).to_csv("t.csv", index=False)
+    assert "and not 'dose'" in graphcut(*NCUT).err
+
+
+def test_graphml_is_not_scored_as_a_table(graphcut):
+    FRAME.assign(label=GROUPS).to_csv("t.csv", index=False)
+    graphcut(*NCUT, "-o", "p.graphml")
+    assert graphcut("score", "p.graphml", "t.csv").is_refusal("as .tsv or .csv")
+
+
 @pytest.mark.parametrize("missing", ["", "NA", "nan", "?"])
 def test_a_row_that_lacks_a_value_is_in_no_part(graphcut, missing):
     table = FRAME.copy()
@@ -129,6 +165,7 @@ def test_a_row_that_lacks_a_value_is_in_no_part(graphcut, missing):
         ("a,b\n1,2\n3,\n5,\n7,8", "", "missing in 2 rows"),
         ("name,a\nx,1\ny,2\nTotal,3", "", "totals row"),
         ("name,a\nx,1\n#y,2\nz,3", "", "start a comment"),
+        ("name,a\n#1,1\n#2,2", "", "in quotes"),
         ("name,kind\nx,a\ny,b", "", "no column holds coordinates"),
         ("source,target,weight\n1,2,3\n2,3,1", "", "an edge list"),
         ("a,b\n1,2", "", "two rows"),

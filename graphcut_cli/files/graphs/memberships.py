@@ -69,6 +69,8 @@ def _table(source: Any) -> NodeTable:
     if hasattr(source, "columns"):
         return MemoryTable.of_frame(source)
     text = as_text(read_bytes(os.fspath(source)), None, "Save it as UTF-8.")
+    if re.match(rb"\s*<(\?xml|graphml)", text):
+        raise InputError("this is XML, not a table of nodes. Write the parts as .tsv or .csv.")
     if not re.match(rb"\s*\[\s*\{", text):
         return TextTable(text, GraphOptions())
     with blamed_on_file("a list of JSON objects"):

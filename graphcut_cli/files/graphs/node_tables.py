@@ -14,7 +14,7 @@ from graphcut_cli.files.graphs.columns import Table
 from graphcut_cli.files.graphs.delimiters import Decimals, find_delimiter
 from graphcut_cli.files.graphs.layout import comment_above, numbers_columns
 from graphcut_cli.files.graphs.options import GraphOptions
-from graphcut_cli.files.graphs.roles import is_known_title
+from graphcut_cli.files.graphs.roles import is_id_title, is_known_title
 from graphcut_cli.files.graphs.rows import (
     Rows,
     all_rows,
@@ -93,7 +93,9 @@ class TextTable(NodeTable):
         self._has_commas = False  # in the numbers that were read so far
         self.row_count = len(rows)
         if not self.row_count:
-            raise InputError("the table has a header but no rows.")
+            advice = ' Put a first cell that starts with # or % in quotes (").'
+            has_comments = re.search(rb"\n[#%]", text) is not None
+            raise InputError("the table has a header but no rows." + advice * has_comments)
         usual = int(np.bincount(rows.widths).argmax())
         if header and usual == len(header) + 1:
             header = ["", *header]  # R writes no title over its row names
@@ -203,7 +205,7 @@ def _is_title(sample: Table, width: int) -> bool:
 
 
 def _is_header(first: list[str], below: Table, width: int) -> bool:
-    """Text above numbers is a header. So are 0, 1, 2 or years, above other kinds of numbers."""
+    """Text above numbers is a header. So are 0, 1, 2 or a series, above other kinds of numbers."""
     if not any(map(is_number, first)) and any(map(is_known_title, first[:1] + first[-1:])):
         return not any(first[-1] == words[-1] for words in below)
     shift = int(len(first) == width - 1 and not any(map(is_number, first)))
@@ -212,10 +214,21 @@ def _is_header(first: list[str], below: Table, width: int) -> bool:
         is_text = not (is_number(word) or is_missing(word))
         if is_text and 2 * sum(map(is_number, cells)) > len(cells):
             return True
-    if not (numbers_columns(first) or _are_years(first[1:])):
-        return False
     has_fractions = any(re.fullmatch(r"-?\d*[.,]\d+.*", word) for row in below for word in row)
-    return has_fractions or first[0] != "0" or len(first) > 3
+    if numbers_columns(first) or _are_years(first[1:]):
+        return has_fractions or first[0] != "0" or len(first) > 3
+    return _is_series(first, has_fractions)
+
+
+def _is_series(first: list[str], has_fractions: bool) -> bool:
+    """Years, doses or wavelengths rise, evenly or beside a title such as `sample`."""
+    words = [word for word in first if is_number(word)]
+    steps = np.diff(numbers_in(words))
+    if not len(steps) or not (steps > 0).all():
+        return False
+    is_even = len(steps) > 2 and np.ptp(steps) == 0 and all(map(str.isdigit, words))
+    is_titled = not is_number(first[0]) and is_id_title(first[0])
+    return is_titled or _are_years(words) or bool(is_even and has_fractions)
 
 
 def _are_years(words: list[str]) -> bool:

@@ -7,12 +7,14 @@ from typing import Any
 import numpy as np
 
 from graphcut_cli.core.arrays import Floats, Mask
+from graphcut_cli.core.graph import Graph
 from graphcut_cli.core.neighbors import (
     SETTINGS,
     are_units_apart,
     in_common_units,
     neighbor_graph,
     spread_ratios,
+    stepped_columns,
 )
 from graphcut_cli.feedback import InputError, counted, note
 from graphcut_cli.files.graphs.attributes import simplified
@@ -25,6 +27,7 @@ from graphcut_cli.files.graphs.rows import TOTALS, is_missing, quoted
 
 LARGEST = 1e150  # whose square is still a float
 MOST_INCOMPLETE = 0.2  # of the rows
+LEAST_CROSSING = 0.01  # of the edges' weight, between the values of a column that does not decide
 _ONE_UNIT = r"(pca?|umap|tsne)\d+|lat(itude)?|lo?ng?|longitude|(east|north)ing"
 
 
@@ -97,6 +100,8 @@ def _joined(
     if is_rescaled := _should_rescale(table, columns, points, options):
         points = in_common_units(points)
     graph = neighbor_graph(points, options.neighbors)
+    if options.rescale is None and not is_rescaled:
+        _note_deciding_steps(table, columns, points, graph)
     titles = [table.titles[column] or table.called(column) for column in columns]
     return Listing(
         names,
@@ -106,6 +111,18 @@ def _joined(
         directed=False,
         points=Points(values, titles, is_rescaled),
     )
+
+
+def _note_deciding_steps(
+    table: NodeTable, columns: list[int], points: Floats, graph: Graph
+) -> None:
+    for at in stepped_columns(points):
+        crosses = points[graph.tail, at] != points[graph.head, at]
+        if graph.weight[crosses].sum() < LEAST_CROSSING * graph.weight.sum():
+            note(
+                f"the few values of {table.called(columns[at])} part the rows by themselves. "
+                "--rescale makes them count less, and --columns can leave them out."
+            )
 
 
 def _complete_rows(table: NodeTable, columns: list[int], values: Floats) -> Mask:

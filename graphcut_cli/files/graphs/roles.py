@@ -20,12 +20,15 @@ _NAME = r"(node)?(name|id)|node|vertex"
 _ID = (
     r"(?i:(.*[\W_])?(id|uid|key|code|zip)|(sample|customer|user|cell|point|row)(id)?)|.*[a-z]I[dD]"
 )
+_SERIAL = r"(?i:.*[\W_](no|nr|num|number)\.?|.*#|serial)"  # or a count, if its values repeat
 _GROUP = (
     r"(true|ground)?(part|class|label|target|cluster|group|category|community|truth|species|type)"
     r"(e?s|id|label|no)?|gt"
 )
 # Money, percentages and thousands are meant as numbers, so they must not pass for text.
 _SPELLED = re.compile(r"[-+\u2212(]?[$€£]? ?(\d{1,3}([,.' \u202f]\d{3})+|\d+)([.,]\d+)? ?[%€)]?")
+_MEASURED = re.compile(r"[-+]?\d+([.,]\d+ ?| )°?[^\W\d_]{1,4}[²³]?(/\w{1,3})?")  # as 4.5 kg
+MOST_DOSES = 12  # a column with no more values such as "10 mg" names groups
 LEAST_COUNT = 5  # fewer rows may count up by chance
 MOST_GROUPS = 50
 SAMPLE_CELLS = 50
@@ -93,12 +96,15 @@ class Roles:
         words = [str(cell) for cell in sample if not is_missing(cell)]
         if not (len(found) or words):
             return
-        text_share = sum(not _SPELLED.fullmatch(word) for word in words) / max(len(sample), 1)
+        plain = [word for word in words if not _SPELLED.fullmatch(word)]
+        if len(set(plain)) > MOST_DOSES:
+            plain = [word for word in plain if not _MEASURED.fullmatch(word)]
+        text_share = len(plain) / max(len(sample), 1)
         is_text = text_share * len(others) > len(found)
         is_whole = bool((found == np.floor(found)).all())
         if is_whole and self._is_group_title(simplified(title), found):
             self.groups.append(column)
-        elif (is_text or is_whole) and _is_id_title(title):
+        elif (is_text or is_whole) and is_id_title(title):
             self.ids.append(column)
         elif is_text:
             self.texts.append(column)
@@ -119,6 +125,8 @@ class Roles:
             return True  # an index has no title
         if len(numbers) < LEAST_COUNT or len(titles) == 1:
             return False
+        if re.fullmatch(_SERIAL, titles[column]) and len(np.unique(numbers)) == len(numbers):
+            return True
         if re.fullmatch(AXIS, simplified(titles[column])):
             return False
         # A first column may have been shuffled with its rows.
@@ -134,7 +142,7 @@ class Roles:
         return has_fractions and bool((last == np.floor(last)).all()) and _are_few(last)
 
 
-def _is_id_title(title: str) -> bool:
+def is_id_title(title: str) -> bool:
     is_numbering = re.fullmatch(f"{_NAME}|{INDEX}|{COUNTER}", simplified(title))
     return bool(title and (re.fullmatch(_ID, title) or (is_numbering and title != "1")))
 
