@@ -7,9 +7,23 @@ import click
 from graphcut_cli.cli.options import cutting_command
 
 
+def _number_or_word(text: str) -> int | str:
+    """The method checks the word, as it does for the Python API."""
+    try:
+        return int(text)
+    except ValueError:
+        return text
+
+
 @cutting_command(
     "ncut",
-    click.option("-k", "--parts", type=int, metavar="K", help="Exactly this many parts."),
+    click.option(
+        "-k",
+        "--parts",
+        type=_number_or_word,
+        metavar="K",
+        help="Exactly this many parts, or auto: as many as there are.",
+    ),
     click.option(
         "--max-ncut",
         type=float,
@@ -37,7 +51,7 @@ def ncut(**options: Any) -> int:
       graphcut ncut photo.jpg --overlay segments.png
       graphcut ncut photo.jpg --cutout object.png
       graphcut ncut photos/ -o labels/ --overlay 'previews/{name}.jpg'
-      graphcut ncut network.txt -k 8 -o clusters.csv
+      graphcut ncut network.txt -k auto -o clusters.csv
 
     Prints the sum over parts of cut/volume. Unless told otherwise, an image gets as many
     segments as it seems to have, and a graph or a pixel graph is split in two.

@@ -58,10 +58,15 @@ def normalized_cut(
         return Partition(largest_first(np.minimum(labels, parts)), 0)
     if max_ncut > 0:
         _Splitter(graph, mass, rng, parts, max_ncut).split(labels)
-    value = objective(graph, labels, criterion)
-    idle = 0
+    if polish:
+        labels = _polished(graph, labels, criterion, rng)
+    return Partition(largest_first(labels), objective(graph, labels, criterion))
+
+
+def _polished(graph: Graph, labels: Ints, criterion: str, rng: "np.random.Generator") -> Ints:
+    mass, value, idle = masses(graph, criterion), objective(graph, labels, criterion), 0
     cycles = min(SETTINGS.cycles, SETTINGS.polished_edges // (graph.edge_count + 1) + 1)
-    for _ in range(cycles if value > 0 and polish else 0):
+    for _ in range(cycles if value > 0 else 0):
         refined = refine(graph.adjacency, mass, labels, rng)
         lowered = objective(graph, refined, criterion)
         idle = 0 if lowered < value * (1 - 1e-3) else idle + 1
@@ -69,7 +74,7 @@ def normalized_cut(
             labels, value = refined, lowered
         if idle == SETTINGS.patience:
             break
-    return Partition(largest_first(labels), value)
+    return labels
 
 
 def eigenpairs(
@@ -204,11 +209,11 @@ class _Splitter:
             adjacency, mass, SETTINGS.sweeps, SETTINGS.tolerance, self.rng, guess
         )
         return [
-            _sweep(adjacency, mass, outside, each) for each in vectors[: SETTINGS.sweeps]
+            sweep(adjacency, mass, outside, each) for each in vectors[: SETTINGS.sweeps]
         ], vectors
 
 
-def _sweep(adjacency: Adjacency, mass: Floats, outside: Floats, vector: Floats) -> Mask:
+def sweep(adjacency: Adjacency, mass: Floats, outside: Floats, vector: Floats) -> Mask:
     order = np.argsort(vector).astype(np.int32)
     side = np.zeros(len(mass), bool)
     side[order[: best_prefix(*adjacency, mass, outside, order)]] = True

@@ -1,15 +1,16 @@
 """`ncut`: segments and clusters by normalized or average cut."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
 from graphcut_cli.checks import require_choice, require_number, require_switch
-from graphcut_cli.core.arrays import Floats
+from graphcut_cli.core.arrays import Floats, Ints
 from graphcut_cli.core.graph import Graph
 from graphcut_cli.core.ncut import eigenpairs, normalized_cut, objective, threshold_cut
-from graphcut_cli.core.partition import Partition
+from graphcut_cli.core.partition import Partition, largest_first
 from graphcut_cli.feedback import InputError, UsageError, counted, note
 from graphcut_cli.methods.method import Method
 
@@ -23,7 +24,7 @@ EIGENVECTORS = 6
 class NormalizedCut(Method):
     name = "ncut"
     details = ("eigenvalues",)
-    parts: int | None = None
+    parts: int | Literal["auto"] | None = None
     max_ncut: float | None = None
     criterion: str = "normalized"
     threshold: float | None = None
@@ -32,7 +33,9 @@ class NormalizedCut(Method):
     def __post_init__(self) -> None:
         super().__post_init__()
         require_choice("--criterion", self.criterion, ("normalized", "average"))
-        require_number("-k", self.parts, whole=True, least=1)
+        if isinstance(self.parts, str) and self.parts != "auto":
+            raise UsageError(f"-k must be a whole number or auto, not {self.parts!r}.")
+        require_number("-k", self.part_count, whole=True, least=1)
         require_number("--max-ncut", self.max_ncut, least=0)
         require_number("--threshold", self.threshold, least=0, below=1)
         require_switch("--eigenvectors", self.eigenvectors)
@@ -40,10 +43,24 @@ class NormalizedCut(Method):
             raise UsageError("-k, --max-ncut and --threshold each decide the parts. Choose one.")
 
     @property
+    def part_count(self) -> int | None:
+        return None if isinstance(self.parts, str) else self.parts
+
+    @property
     def least_nodes(self) -> int:
-        return self.parts or 1
+        return self.part_count or 1
 
     def cut(self, graph: Graph) -> Partition:
+        from graphcut_cli.core.communities import communities
+
+        return self._cut_linked(graph, communities)
+
+    def cut_points(self, graph: Graph) -> Partition:
+        from graphcut_cli.core.bottlenecks import point_clusters
+
+        return self._cut_linked(graph, point_clusters)
+
+    def _cut_linked(self, graph: Graph, groups_of: Callable[[Graph, int], Ints]) -> Partition:
         """Isolated nodes are in no part, and are left out of the eigenproblem."""
         linked = graph.adjacency.degrees() > 0
         if not linked.any():
@@ -56,7 +73,14 @@ class NormalizedCut(Method):
                 f"the graph's {count:,} components are separated first. --largest-component "
                 "cuts the largest."
             )
-        found = self._cut(inner, self.max_ncut)
+        if self.parts == "auto":
+            groups = largest_first(groups_of(inner, self.seed) + 1)
+            found = Partition(groups, objective(inner, groups, self.criterion))
+            found = self._with_eigenvectors(inner, found)
+            if groups.max() == 1:
+                note("no groups stand out from chance, so there is one part. -k 2 forces a split.")
+        else:
+            found = self._cut(inner, self.max_ncut, thorough=True)
         labels = np.zeros(graph.node_count, np.int32)
         labels[linked] = found.labels
         vectors = None
@@ -78,7 +102,7 @@ class NormalizedCut(Method):
             )
         if self.parts == 2:
             built = built.around_subject()
-        if built.limits is None or self.parts or self.threshold is not None:
+        if built.limits is None or self.part_count or self.threshold is not None:
             return built.segmentation(self._cut(built.graph, limit))
         if limit is None:
             limit = getattr(built.limits, self.criterion)
@@ -99,7 +123,9 @@ class NormalizedCut(Method):
         found = Partition(labels, objective(field.graph, labels, self.criterion))
         return field.segmentation(self._with_eigenvectors(field.graph, found))
 
-    def _cut(self, graph: Graph, limit: float | None, polish: bool = True) -> Partition:
+    def _cut(
+        self, graph: Graph, limit: float | None, polish: bool = True, thorough: bool = False
+    ) -> Partition:
         second = None
         if self.threshold is not None:
             second = eigenpairs(graph, 2, self.criterion, self.seed)[1][-1]
@@ -107,12 +133,16 @@ class NormalizedCut(Method):
         else:
             found = normalized_cut(
                 graph,
-                parts=self.parts or (min(2, graph.node_count) if limit is None else None),
+                parts=self.part_count or (min(2, graph.node_count) if limit is None else None),
                 max_ncut=np.inf if limit is None else limit,
                 criterion=self.criterion,
                 seed=self.seed,
                 polish=polish,
             )
+            if thorough and limit is None and found.labels.max() == 2:
+                from graphcut_cli.core.bisection import improved_bisection
+
+                found = improved_bisection(graph, found, self.criterion, self.seed)
         return self._with_eigenvectors(graph, found, second)
 
     def _with_eigenvectors(

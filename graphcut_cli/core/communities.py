@@ -1,0 +1,170 @@
+"""A network's communities, with no number given.
+
+Modularity proposes them, at the resolution that fits the network. A planted partition model, in
+which each community has its own density, then decides: nodes are sampled under it, and
+communities merge where that shortens the network's description.
+"""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from graphcut_cli.core.arrays import Floats, Ints
+from graphcut_cli.core.graph import Adjacency, Graph
+from graphcut_cli.core.modularity import climb, modular_groups, node_totals, without_gaps
+from graphcut_cli.kernels import edges
+from graphcut_cli.kernels.communities import move_to_communities
+
+
+@dataclass(frozen=True)
+class Settings:
+    least_nodes: int = 6  # a smaller component is one community,
+    least_share: float = 1e-3  # and so is one with less than this share of the nodes
+    rounds: int = 3  # of fitting the resolution, at most
+    settled: float = 0.1  # a relative change in it that ends them
+    price: float = 0.5  # of a community, in logs of the number of nodes
+    sweeps: int = 20  # of sampling before the votes, and again for them
+    refit: int = 5  # sweeps between fits of the density outside communities
+    draws: int = 10_007  # random numbers, used in a circle
+    least_spread: float = 1e-3  # of the weights, against that of a sparse graph
+    attempts: int = 4  # at finding communities that pay, as a small graph's can melt away,
+    attempted_edges: int = 1000  # and one more than this over the number of edges
+    shuffles: int = 3
+    margin: float = 0.03  # by which modularity must beat that of shuffled edges,
+    small_margin: float = 1.0  # plus this over the root of the number of nodes
+
+
+SETTINGS = Settings()
+
+
+def communities(graph: Graph, seed: int = 0) -> Ints:
+    """A community for each node, from 0. None spans two components."""
+    rng = np.random.default_rng(seed)
+    graph = graph if graph.weight.all() else graph.with_edges(graph.weight > 0)
+    count, component = graph.components()
+    least = max(SETTINGS.least_nodes, SETTINGS.least_share * graph.node_count)
+    is_large = np.bincount(component)[component] >= least
+    labels = component.copy()
+    if is_large.any():
+        for nodes, adjacency in graph.adjacency.pieces(np.where(is_large, component, np.int32(-1))):
+            found = _Network(adjacency, rng).communities()
+            labels[nodes] = count + found
+            count += int(found.max()) + 1
+    return without_gaps(labels)
+
+
+class _Network:
+    """One component. Chance gives each pair a weight in proportion to its volumes' product."""
+
+    def __init__(self, adjacency: Adjacency, rng: "np.random.Generator") -> None:
+        self.count, self.rng, self.tails = adjacency.node_count, rng, adjacency.tails()
+        # The model counts edges, so weights get the unit in which their variance is their mean.
+        weight = adjacency.weight / adjacency.weight.max()
+        sparse_spread = weight @ weight / weight.sum()
+        mean = weight.sum() / (self.count * (self.count - 1))
+        spread = max(sparse_spread - mean, SETTINGS.least_spread * sparse_spread)
+        self.adjacency = adjacency._replace(weight=weight / spread)
+        self.own = node_totals(self.adjacency)
+        self.total = self.own[:, 0].sum() / 2
+        self.products = ((2 * self.total) ** 2 - self.own[:, 1].sum()) / 2
+        self.price = SETTINGS.price * math.log(self.count)
+
+    def communities(self) -> Ints:
+        plain, edge_count = modular_groups(self.adjacency, 1, self.rng), len(self.tails) // 2
+        # Even a random tree falls into branches that would pass the tests below.
+        is_bare_tree = edge_count < self.count and np.ptp(self.adjacency.weight) == 0
+        if is_bare_tree or not plain.any():
+            return np.zeros_like(plain)
+        for _ in range(min(SETTINGS.attempts, SETTINGS.attempted_edges // edge_count + 1)):
+            labels = self._sampled(self._proposed(plain))
+            if self._saving(labels) > 0:
+                rate = self._rates(labels)[1]
+                merged = climb(self.adjacency, self.own, labels, rate, self.price, self.rng)
+                return max(self._sampled(merged), labels, key=self._saving)
+        # Faint communities do not pay for their description, yet may be more than chance.
+        if not self._beats_shuffles(plain):
+            return np.zeros_like(plain)
+        return labels if labels.any() else plain
+
+    def _proposed(self, labels: Ints) -> Ints:
+        """Modularity is a likelihood if its rate is the logarithmic mean of the two densities."""
+        rate, alone = 1 / (2 * self.total), np.arange(self.count, dtype=np.int32)
+        for _ in range(SETTINGS.rounds):
+            inside, outside = self._rates(labels)
+            if inside <= outside:
+                break
+            before, rate = rate, (inside - outside) / math.log(inside / outside)
+            if abs(rate / before - 1) < SETTINGS.settled:
+                break
+            labels = climb(self.adjacency, self.own, alone, rate, 0, self.rng)
+        return climb(self.adjacency, self.own, labels, rate, 0, self.rng)
+
+    def _sampled(self, labels: Ints) -> Ints:
+        """Each node's most frequent community. Gumbel noise makes a best move a Gibbs sample."""
+        labels, anywhere = labels.copy(), np.zeros_like(labels)
+        noise, samples = self.rng.gumbel(size=SETTINGS.draws), []
+        for sweep in range(2 * SETTINGS.sweeps):
+            if sweep % SETTINGS.refit == 0:
+                rate = self._rates(labels)[1]
+            order = self.rng.permutation(self.count).astype(np.int32)
+            draws = np.roll(noise, self.rng.integers(len(noise)))
+            move_to_communities(
+                *self.adjacency, self.own, labels, anywhere, order, rate, self.price, draws
+            )
+            if sweep >= SETTINGS.sweeps:
+                samples.append(labels.copy())
+        votes = np.array(samples)
+        support = np.array([(votes == sample).sum(axis=0) for sample in votes])
+        return without_gaps(votes[support.argmax(axis=0), np.arange(self.count)])
+
+    def _tally(self, labels: Ints) -> tuple[Floats, Floats]:
+        """The weight, and the sum of the pairs' products: in each community, and last, between."""
+        is_inner = labels[self.tails] == labels[self.adjacency.neighbor]
+        inner = np.bincount(labels[self.tails], self.adjacency.weight * is_inner) / 2
+        volume, squares = (np.bincount(labels, self.own[:, column]) for column in (0, 1))
+        products = np.maximum(volume**2 - squares, 0) / 2
+        return (
+            np.append(inner, self.total - inner.sum()),
+            np.append(products, self.products - products.sum()),
+        )
+
+    def _rates(self, labels: Ints) -> tuple[float, float]:
+        """The densities inside communities and outside."""
+        weight, products = self._tally(labels)
+        overall = self.total / self.products
+        # Half an edge at the overall density keeps both finite and above 0.
+        inside = (weight[:-1].sum() + 0.5) / (products[:-1].sum() + 0.5 / overall)
+        outside = (max(weight[-1], 0) + 0.5) / (max(products[-1], 0) + 0.5 / overall)
+        return inside, outside
+
+    def _saving(self, labels: Ints) -> float:
+        """How many nats shorter the description is than with one community."""
+        if not labels.any():
+            return 0
+        weight, products = self._tally(labels)
+        expected = products * self.total / self.products
+        kept = (weight > 0) & (expected > 0)
+        fit = weight[kept] @ np.log(weight[kept] / expected[kept])
+        sizes = np.bincount(labels).tolist()
+        ways = math.lgamma(self.count + 1) - sum(math.lgamma(size + 1) for size in sizes)
+        return float(fit - ways + math.lgamma(len(sizes) + 1) - self.price * (len(sizes) - 1))
+
+    def _beats_shuffles(self, labels: Ints) -> bool:
+        """Whether modularity is clearly higher than with the same edge ends paired at random."""
+        weight = self.adjacency.weight[self.tails < self.adjacency.neighbor]
+        margin = SETTINGS.margin + SETTINGS.small_margin / math.sqrt(self.count)
+        bar = _modularity(self.adjacency, labels) / (1 + margin)
+        for _ in range(SETTINGS.shuffles):
+            tail, head = self.rng.permutation(self.tails).reshape(2, -1)
+            kept = tail != head
+            shuffled = Adjacency(*edges.adjacency(self.count, tail[kept], head[kept], weight[kept]))
+            if _modularity(shuffled, modular_groups(shuffled, 1, self.rng)) >= bar:
+                return False
+        return True
+
+
+def _modularity(adjacency: Adjacency, labels: Ints) -> float:
+    shares = np.bincount(labels, adjacency.degrees()) / adjacency.weight.sum()
+    is_inner = labels[adjacency.tails()] == labels[adjacency.neighbor]
+    return float(adjacency.weight @ is_inner / adjacency.weight.sum() - shares @ shares)

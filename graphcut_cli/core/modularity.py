@@ -1,0 +1,63 @@
+"""Multilevel moves of nodes between communities."""
+
+import numpy as np
+
+from graphcut_cli.core.arrays import Array, Floats, Ints
+from graphcut_cli.core.graph import Adjacency
+from graphcut_cli.kernels.communities import move_to_communities
+
+NO_NOISE = np.zeros(0)
+
+
+def modular_groups(
+    adjacency: Adjacency, resolution: float, rng: "np.random.Generator", climbs: int = 1
+) -> Ints:
+    """Groups, from 0, of high modularity. A higher resolution makes them smaller."""
+    own, labels = node_totals(adjacency), np.arange(adjacency.node_count, dtype=np.int32)
+    for _ in range(climbs):
+        labels = climb(adjacency, own, labels, resolution / own[:, 0].sum(), 0, rng)
+    return labels
+
+
+def node_totals(adjacency: Adjacency) -> Floats:
+    """The kernel's rows for nodes that stand for only themselves."""
+    volume = adjacency.degrees()
+    return np.column_stack([volume, volume**2, np.ones_like(volume), np.zeros_like(volume)])
+
+
+def climb(
+    adjacency: Adjacency,
+    own: Floats,
+    labels: Ints,
+    rate: float,
+    price: float,
+    rng: "np.random.Generator",
+) -> Ints:
+    """Move nodes, then ever larger groups of them, then nodes again. See `move_to_communities`."""
+    count = len(labels)
+    order = rng.permutation(count).astype(np.int32)
+    labels, anywhere = labels.copy(), np.zeros(count, np.int32)
+    move_to_communities(*adjacency, own, labels, anywhere, order, rate, price, NO_NOISE)
+    labels = group = without_gaps(labels)
+    if not price:
+        # Pieces of communities move, not only whole ones, so that a wrong merge can be undone.
+        group = np.arange(count, dtype=np.int32)
+        move_to_communities(*adjacency, own, group, labels, order, rate, 0, NO_NOISE)
+        group = without_gaps(group)
+    size = int(group.max()) + 1
+    if size == count:
+        return labels
+    coarse = adjacency.contract(group, size)
+    totals = np.column_stack([np.bincount(group, column) for column in own.T]).astype(float)
+    totals[:, 3] += (np.bincount(group, adjacency.degrees()) - coarse.degrees()) / 2
+    coarse_labels = np.empty(size, np.int32)
+    coarse_labels[group] = labels
+    labels = climb(coarse, totals, coarse_labels, rate, price, rng)[group]
+    move_to_communities(*adjacency, own, labels, anywhere, order, rate, price, NO_NOISE)
+    return without_gaps(labels)
+
+
+def without_gaps(labels: Array) -> Ints:
+    """Renumber from 0, in the same order."""
+    numbers: Ints = np.cumsum(np.bincount(labels) > 0, dtype=np.int32) - np.int32(1)
+    return numbers.take(labels)

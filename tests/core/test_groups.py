@@ -1,0 +1,109 @@
+from dataclasses import replace
+
+import networkx as nx
+import numpy as np
+import pytest
+from support import from_networkx, graph_of
+
+import graphcut_cli
+from graphcut_cli.core.bottlenecks import point_clusters
+from graphcut_cli.core.communities import communities
+from graphcut_cli.core.modularity import modular_groups
+from graphcut_cli.core.neighbors import neighbor_graph
+from graphcut_cli.feedback import UsageError
+from graphcut_cli.methods.ncut import NormalizedCut
+
+
+def is_same_partition(labels, truth):
+    return len(set(zip(labels, truth, strict=True))) == len(set(labels)) == len(set(truth))
+
+
+@pytest.mark.parametrize(
+    ("network", "size"),
+    [
+        (nx.barbell_graph(3, 0), 3),
+        (nx.ring_of_cliques(40, 5), 5),  # modularity alone joins these in pairs
+        (nx.planted_partition_graph(6, 60, 0.3, 0.01, seed=1), 60),
+    ],
+)
+def test_planted_communities_come_back_without_their_number(network, size):
+    graph = from_networkx(network)
+    assert is_same_partition(communities(graph), np.arange(graph.node_count) // size)
+
+
+@pytest.mark.parametrize(
+    "network",
+    [
+        nx.gnm_random_graph(300, 2000, seed=1),
+        nx.random_regular_graph(4, 300, seed=1),
+        nx.barabasi_albert_graph(1000, 1, seed=1),
+        nx.barabasi_albert_graph(300, 3, seed=1),
+        nx.complete_graph(20),
+        nx.star_graph(20),
+        nx.path_graph(2),
+    ],
+)
+def test_a_network_without_structure_is_one_part(network):
+    assert not communities(from_networkx(network)).any()
+
+
+@pytest.mark.parametrize("unit", [1e-9, 1, 1e9])
+def test_weights_alone_make_communities_in_any_unit(unit):
+    graph, truth = from_networkx(nx.complete_graph(45)), np.arange(45) // 15
+    weight = np.random.default_rng(0).uniform(0.4, 0.6, graph.edge_count)
+    weight += 0.3 * (truth[graph.tail] == truth[graph.head])
+    assert is_same_partition(communities(replace(graph, weight=unit * weight)), truth)
+
+
+def test_modularity_matches_an_independent_louvain():
+    network = nx.powerlaw_cluster_graph(400, 3, 0.5, seed=1)
+    labels = modular_groups(from_networkx(network).adjacency, 1, np.random.default_rng(0), 2)
+    ours = [np.flatnonzero(labels == each).tolist() for each in range(labels.max() + 1)]
+    theirs = nx.community.louvain_communities(network, seed=0)
+    assert nx.community.modularity(network, ours) > nx.community.modularity(network, theirs) - 0.01
+
+
+@pytest.mark.filterwarnings("ignore::graphcut_cli.feedback.Note")
+def test_components_are_apart_and_isolated_nodes_in_no_part():
+    network = nx.disjoint_union_all([nx.barbell_graph(5, 0), nx.path_graph(3), nx.empty_graph(1)])
+    assert graphcut_cli.ncut(network, "auto").labels.tolist() == [1] * 5 + [2] * 5 + [3, 3, 3, 0]
+
+
+def test_only_auto_is_a_word_for_k():
+    with pytest.raises(UsageError, match="whole number or auto"):
+        NormalizedCut(parts="many")
+    with pytest.raises(UsageError, match="Choose one"):
+        NormalizedCut(parts="auto", max_ncut=0.1)
+
+
+def test_auto_is_the_default_on_an_image():
+    image = np.zeros((60, 90, 3), np.uint8)
+    image[:, 30:60, 0] = image[:, 60:, 2] = 200
+    assert np.array_equal(
+        graphcut_cli.segment(image, parts="auto").labels, graphcut_cli.segment(image).labels
+    )
+
+
+def test_blobs_of_mixed_size_and_a_ring_are_clusters():
+    rng = np.random.default_rng(0)
+    turn = np.linspace(0, 2 * np.pi, 900)
+    ring = 20 * np.column_stack([np.cos(turn), np.sin(turn)]) + rng.normal(0, 0.4, (900, 2))
+    points = np.vstack([rng.normal(-5, 1.2, (600, 2)), rng.normal(5, 0.3, (40, 2)), ring])
+    truth = np.repeat([0, 1, 2], [600, 40, 900])
+    assert is_same_partition(point_clusters(neighbor_graph(points)), truth)
+
+
+@pytest.mark.parametrize("shape", [(2, 2), (12, 2), (500, 2), (500, 10)])
+@pytest.mark.parametrize("kind", ["normal", "uniform"])
+def test_one_cloud_of_points_is_one_part(kind, shape):
+    points = getattr(np.random.default_rng(0), kind)(size=shape)
+    assert not point_clusters(neighbor_graph(points)).any()
+
+
+def test_a_mesh_is_halved_alike_in_any_order():
+    mesh, values = from_networkx(nx.triangular_lattice_graph(30, 110)), []
+    for seed in range(6):
+        place = np.random.default_rng(seed).permutation(mesh.node_count)
+        shuffled = graph_of(mesh.node_count, place[mesh.tail], place[mesh.head], mesh.weight)
+        values.append(NormalizedCut(seed=seed).cut(shuffled).value)
+    assert max(values) < 1.01 * min(values)
