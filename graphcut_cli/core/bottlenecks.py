@@ -27,16 +27,17 @@ class Settings:
     tolerance: float = 0.03  # on eigenvalues
     detached: float = 1e-12  # a lighter edge only bridges components
     # A branch's merit is the log of its inner against its outer cut, less what chance can give.
-    bar: float = -1.35
+    bar: float = -1.42
     thin: float = 1.6  # over the root of the inner cut: a thin chain has gaps by chance
-    few: float = 3.1  # over the root of the number of points
+    few: float = 4.0  # over the root of the number of points
     compact: float = 0.16  # times the log of the inner Ncut, as a long shape is easy to cut off
     most_compact: float = 0.4
     leak: float = 0.23  # added to the outer cut
     most_merit: float = 0.84  # so that a clear cluster cannot carry many false ones
-    crowd: float = 2.5  # clusters whose total volume is this many times the largest one's
-    ease: float = 0.4  # get this added to their merits,
-    least_compact: float = 0.02  # unless their inner Ncut is lower, as in pieces of a chain
+    large_points: int = 3000  # with more, a branch is halved only if both halves have merit
+    crowd: float = 4.0  # clusters whose total volume is this many times the largest one's
+    ease: float = 0.48  # get this added to their merits,
+    least_compact: float = 0.033  # unless their inner Ncut is lower, as in pieces of a chain
 
 
 SETTINGS = Settings()
@@ -85,8 +86,13 @@ class _Tree:
         return without_gaps(labels)
 
     def _chosen(self, whole: _Choices, first: _Choices, second: _Choices) -> _Choices:
-        """Chance gives a stray patch or two, but not a crowd of similar ones, so that needs less."""
+        """Chance gives a patch or two but never a crowd of them, so a crowd needs less merit."""
         strict = _finer(whole.strict, first.strict, second.strict)
+        # A large cloud has great merit beside any corner of it, so the corner needs its own.
+        is_large = self.sizes[whole.strict.clusters[0]].sum() > SETTINGS.large_points
+        is_pair = len(first.strict.clusters) == len(second.strict.clusters) == 1
+        if is_large and is_pair and min(first.strict.merit, second.strict.merit) < 0:
+            strict = whole.strict
         lenient = _finer(whole.lenient, first.lenient, second.lenient)
         volumes = [self.volumes[cells].sum() for cells in lenient.clusters]
         if sum(volumes) > SETTINGS.crowd * max(volumes):

@@ -21,12 +21,14 @@ from graphcut_cli.kernels.communities import move_to_communities
 class Settings:
     least_nodes: int = 6  # a smaller component is one community,
     least_share: float = 1e-3  # and so is one with less than this share of the nodes
-    rounds: int = 3  # of fitting the resolution, at most
+    rounds: int = 2  # of fitting the resolution, at most
     settled: float = 0.1  # a relative change in it that ends them
     price: float = 0.5  # of a community, in logs of the number of nodes
-    sweeps: int = 20  # of sampling before the votes, and again for them
+    sweeps: int = 55  # of sampling, in which fragments dissolve that would merge wrongly,
+    last_sweeps: int = 25  # and again after merging
+    votes: int = 15  # the last sweeps of each
     refit: int = 5  # sweeps between fits of the density outside communities
-    draws: int = 10_007  # random numbers, used in a circle
+    draws: int = 10_000  # random numbers at most, used in a circle by nodes in random order
     least_spread: float = 1e-3  # of the weights, against that of a sparse graph
     attempts: int = 4  # at finding communities that pay, as a small graph's can melt away,
     attempted_edges: int = 1000  # and one more than this over the number of edges
@@ -77,11 +79,11 @@ class _Network:
         if is_bare_tree or not plain.any():
             return np.zeros_like(plain)
         for _ in range(min(SETTINGS.attempts, SETTINGS.attempted_edges // edge_count + 1)):
-            labels = self._sampled(self._proposed(plain))
+            labels = self._sampled(self._proposed(plain), SETTINGS.sweeps)
             if self._saving(labels) > 0:
                 rate = self._rates(labels)[1]
                 merged = climb(self.adjacency, self.own, labels, rate, self.price, self.rng)
-                return max(self._sampled(merged), labels, key=self._saving)
+                return max(self._sampled(merged, SETTINGS.last_sweeps), labels, key=self._saving)
         # Faint communities do not pay for their description, yet may be more than chance.
         if not self._beats_shuffles(plain):
             return np.zeros_like(plain)
@@ -100,19 +102,19 @@ class _Network:
             labels = climb(self.adjacency, self.own, alone, rate, 0, self.rng)
         return climb(self.adjacency, self.own, labels, rate, 0, self.rng)
 
-    def _sampled(self, labels: Ints) -> Ints:
+    def _sampled(self, labels: Ints, sweeps: int) -> Ints:
         """Each node's most frequent community. Gumbel noise makes a best move a Gibbs sample."""
         labels, anywhere = labels.copy(), np.zeros_like(labels)
-        noise, samples = self.rng.gumbel(size=SETTINGS.draws), []
-        for sweep in range(2 * SETTINGS.sweeps):
+        noise, samples = self.rng.gumbel(size=min(SETTINGS.draws, 8 * len(self.tails))), []
+        for sweep in range(sweeps):
             if sweep % SETTINGS.refit == 0:
                 rate = self._rates(labels)[1]
             order = self.rng.permutation(self.count).astype(np.int32)
-            draws = np.roll(noise, self.rng.integers(len(noise)))
+            draws = noise[sweep:]
             move_to_communities(
                 *self.adjacency, self.own, labels, anywhere, order, rate, self.price, draws
             )
-            if sweep >= SETTINGS.sweeps:
+            if sweep >= sweeps - SETTINGS.votes:
                 samples.append(labels.copy())
         votes = np.array(samples)
         support = np.array([(votes == sample).sum(axis=0) for sample in votes])
