@@ -16,7 +16,8 @@ from graphcut_cli.core.straightening import straightened
 @dataclass(frozen=True)
 class Settings:
     most_edges: int = 500_000  # larger graphs keep their first cut
-    small_side: float = 0.1  # of the mass; a cut this lopsided has many close rivals
+    small_side: float = 0.1  # of the mass; a cut this lopsided has many close rivals,
+    loose: float = 0.05  # if its Ncut is below this
     resolution: float = 5.0  # of the communities that are tried as the small side
     rivals: int = 5
     bands: tuple[float, ...] = (0.4, 0.15)  # shares of the lighter part's mass
@@ -34,7 +35,8 @@ def improved_bisection(graph: Graph, found: Partition, criterion: str, seed: int
     def value(labels: Ints) -> float:
         return objective(graph, labels, criterion)
 
-    if np.bincount(best, mass)[1:].min() < SETTINGS.small_side * mass.sum():
+    is_lopsided = np.bincount(best, mass)[1:].min() < SETTINGS.small_side * mass.sum()
+    if is_lopsided and objective(graph, best) < SETTINGS.loose:
         best = min([best, *_loose_groups(graph, criterion, seed)], key=value)
     for share in SETTINGS.bands:
         straight = refine(graph.adjacency, mass, straightened(graph, mass, best, share))

@@ -27,16 +27,17 @@ class Settings:
     tolerance: float = 0.03  # on eigenvalues
     detached: float = 1e-12  # a lighter edge only bridges components
     # A branch's merit is the log of its inner against its outer cut, less what chance can give.
-    bar: float = -1.42
+    bar: float = -1.38
     thin: float = 1.6  # over the root of the inner cut: a thin chain has gaps by chance
     few: float = 4.0  # over the root of the number of points
     compact: float = 0.16  # times the log of the inner Ncut, as a long shape is easy to cut off
     most_compact: float = 0.4
     leak: float = 0.23  # added to the outer cut
     most_merit: float = 0.84  # so that a clear cluster cannot carry many false ones
-    large_points: int = 3000  # with more, a branch is halved only if both halves have merit
+    least_merit: float = -0.1  # of each of just two clusters,
+    large_points: int = 3000  # or 0 in a branch with more points
     crowd: float = 4.0  # clusters whose total volume is this many times the largest one's
-    ease: float = 0.48  # get this added to their merits,
+    ease: float = 0.52  # get this added to their merits,
     least_compact: float = 0.033  # unless their inner Ncut is lower, as in pieces of a chain
 
 
@@ -91,7 +92,8 @@ class _Tree:
         # A large cloud has great merit beside any corner of it, so the corner needs its own.
         is_large = self.sizes[whole.strict.clusters[0]].sum() > SETTINGS.large_points
         is_pair = len(first.strict.clusters) == len(second.strict.clusters) == 1
-        if is_large and is_pair and min(first.strict.merit, second.strict.merit) < 0:
+        least = 0 if is_large else SETTINGS.least_merit
+        if is_pair and min(first.strict.merit, second.strict.merit) < least:
             strict = whole.strict
         lenient = _finer(whole.lenient, first.lenient, second.lenient)
         volumes = [self.volumes[cells].sum() for cells in lenient.clusters]

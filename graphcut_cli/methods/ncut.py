@@ -79,6 +79,8 @@ class NormalizedCut(Method):
             found = self._with_eigenvectors(inner, found)
             if groups.max() == 1:
                 note("no groups stand out from chance, so there is one part. -k 2 forces a split.")
+            else:
+                note(f"-k auto found {groups.max():,} parts.")
         else:
             found = self._cut(inner, self.max_ncut, thorough=True)
         labels = np.zeros(graph.node_count, np.int32)
