@@ -127,7 +127,7 @@ def karger(
 @public
 def ncut(
     graph: Any,
-    parts: int | None = None,
+    parts: int | Literal["auto"] | None = None,
     *,
     max_ncut: float | None = None,
     criterion: Literal["normalized", "average"] = "normalized",

@@ -40,7 +40,7 @@ def segment(
     image: ImageSource,
     method: Literal["ncut", "hcs", "mincut", "karger", "karger-stein"] = "ncut",
     *,
-    parts: int | None = None,
+    parts: int | Literal["auto"] | None = None,
     max_ncut: float | None = None,
     criterion: Literal["normalized", "average"] | None = None,
     threshold: float | None = None,

@@ -40,5 +40,9 @@ class Method:
     def cut(self, graph: Graph) -> Partition:
         raise NotImplementedError
 
+    def cut_points(self, graph: Graph) -> Partition:
+        """Cut the nearest-neighbour graph of a table of points."""
+        return self.cut(graph)
+
     def segment(self, built: "ImageGraph") -> "Segments":
         return built.segmentation(self.cut(built.graph))
