@@ -34,6 +34,8 @@ def spread_squares(squares: cython.const_float[:, :, ::1], step: cython.float) -
 def climb(neighbor: cython.const_int[:, ::1], height: cython.const_float[::1]) -> tuple[Any, int]:
     """Group a grid's cells by the peak that they climb to; return the groups and their count."""
     result = np.arange(height.shape[0], dtype=np.int32)
+    if not height.shape[0]:
+        return result, 0
     parent: cython.int[::1] = result
     best: cython.int
     other: cython.int

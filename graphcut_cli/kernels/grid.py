@@ -75,6 +75,8 @@ def boundary_weight(
 def pieces(neighbor: cython.const_int[:, ::1], side: cython.const_uchar[::1]) -> Any:
     """Number the connected pieces of both sides."""
     result = np.arange(side.shape[0], dtype=np.int32)
+    if not side.shape[0]:
+        return result
     parent: cython.int[::1] = result
     with cython.nogil:
         for pixel in range(side.shape[0]):

@@ -17,7 +17,7 @@ PARTS = "node\tpart\na\t1\nb\t1\nc\t2\nd\t2\n"
 @pytest.mark.parametrize("seed", range(20))
 def test_the_scores_are_igraphs(seed):
     rng = np.random.default_rng(seed)
-    found, truth = rng.integers(0, rng.choice([2, 5, 400]), (2, 300)).tolist()
+    found, truth = rng.integers(0, rng.choice([2, 5, 300]), (2, 300)).tolist()
     truth[:100] = found[:100]
     scores = gc.score(dict(enumerate(found)), dict(reversed(list(enumerate(truth)))))
     wanted = [igraph.compare_communities(found, truth, way) for way in ("adjusted_rand", "nmi")]
