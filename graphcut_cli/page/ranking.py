@@ -15,6 +15,7 @@ from graphcut_cli.batch.request import Request, Source
 class Ranking:
     def __init__(self, request: Request, sources: dict[int, Source]) -> None:
         self.confidences: dict[int, float | None] = {}  # by the image's place
+        self._failures: set[int] = set()
         self.is_running = False
         self._request, self._sources = request.with_jobs(1), sources
         self._process: multiprocessing.process.BaseProcess | None = None
@@ -36,10 +37,18 @@ class Ranking:
             self._process.kill()
             self._process.join()
 
+    def is_broken(self, place: int) -> bool:
+        """Whether its cut has failed, and the page has made none since."""
+        return place in self._failures and place not in self.confidences
+
     def _listen(self, receiver: Connection) -> None:
         with receiver, suppress(EOFError, OSError):
             while True:
-                self.confidences.setdefault(*receiver.recv())  # the page's own is newer
+                place, confidences = receiver.recv()
+                if confidences is None:
+                    self._failures.add(place)
+                else:
+                    self.confidences.setdefault(place, least(confidences))  # the page's is newer
         self.is_running = False
 
 
@@ -55,4 +64,4 @@ def _cut_all(request: Request, sources: Sequence[tuple[int, Source]], sender: Co
         os.dup2(nowhere.fileno(), 2)  # the page tells what is wrong with an image
         for place, source in sources:
             record = run_job(request, source).record
-            sender.send((place, least(record.get("confidence", [0]))))
+            sender.send((place, record.get("confidence")))

@@ -44,10 +44,12 @@ def overview(album: Album) -> Fields:
 def progress(album: Album) -> Fields:
     if len(album.sources) > 1:
         album.ranking.start()
+    places = range(len(album.sources))
     return {
         "isRanking": album.ranking.is_running,
         "marked": [store.is_marked() for store in album.stores],
-        "confidences": list(map(album.ranking.confidences.get, range(len(album.sources)))),
+        "broken": list(map(album.ranking.is_broken, places)),
+        "confidences": list(map(album.ranking.confidences.get, places)),
     }
 
 
@@ -65,7 +67,9 @@ def opened(album: Album, place: int, _: Fields) -> Fields:
         return reply | {"problem": str(error)}
     store.problem = None  # whoever loads the file has given up what was not in it
     reply |= {"document": document, "version": version, "command": album.command(place)}
-    return reply | {"owners": owners, "orientation": orientation}
+    shape = (height, width) if orientation == 1 else (width, height)
+    fresh = header(album.sources[place].path, store.path, shape)  # for marks that cannot be saved
+    return reply | {"owners": owners, "orientation": orientation, "header": fresh}
 
 
 def picture(album: Album, place: int, _: Fields) -> File:

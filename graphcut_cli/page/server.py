@@ -101,11 +101,13 @@ class _Handler(BaseHTTPRequestHandler):
     def _route(self) -> str:
         """What follows the token. Another site can reach this port under a name of its own."""
         host = self.headers.get("Host", "")
-        token, _, route = self.path.partition("?")[0].removeprefix("/").partition("/")
+        token, slash, route = self.path.partition("?")[0].removeprefix("/").partition("/")
         is_own_page = self.headers.get("Origin") in (None, f"http://{host}")
         has_token = secrets.compare_digest(token.encode(), self.server.token.encode())
         if not (_OWN_HOST.fullmatch(host) and is_own_page and has_token):
             raise Refusal(HTTPStatus.FORBIDDEN, "open the address that graphcut mark printed.")
+        if not slash:  # the page's own addresses are relative to it
+            raise Refusal(HTTPStatus.FOUND, "the address ends in a slash.")
         return route
 
     def _body(self) -> Fields:
@@ -141,6 +143,8 @@ class _Handler(BaseHTTPRequestHandler):
         file = reply if isinstance(reply, File) else File(json.dumps(reply).encode(), ".json")
         self.send_response(status)
         about = {"Content-Type": _TYPES[file.suffix], "Content-Length": str(len(file.content))}
+        if status == HTTPStatus.FOUND:
+            about["Location"] = f"/{self.server.token}/"
         for name, value in (_HEADERS | about).items():
             self.send_header(name, value)
         self.end_headers()

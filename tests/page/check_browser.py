@@ -39,7 +39,7 @@ def mark(browser, tmp_path, monkeypatch):
 
         yield start
     for person in people:
-        own = (person.server.address, "blob:")
+        own = (person.server.address.removesuffix("/"), "blob:")
         assert not person.errors and all(url.startswith(own) for url in person.requests)
 
 
@@ -250,3 +250,89 @@ def test_nothing_is_wider_than_the_window(mark, width):
     person.drag(*DISC).wait()
     for part in person.page.locator("html, header, aside, footer, #tools").all():
         assert part.evaluate("part => part.scrollWidth <= part.clientWidth")
+
+
+def test_a_box_away_from_an_objects_polygon_or_clicks_starts_another(mark):
+    outline = click(0, 0) | {"shape_type": "polygon", "points": [[12, 7], [52, 7], [32, 47]]}
+    save("a.png", disc()[0])
+    for first in (outline, click(30, 27)):
+        Path("m.json").write_text(json.dumps({"shapes": [first]}))
+        person = mark("a.png", "--marks", "m.json").wait().drag((60, 5), (78, 25)).wait()
+        assert [each["group_id"] for each in shapes_in("m.json")] == [1, 2]
+        person.press("z").drag(*DISC).wait()
+        assert [each["group_id"] for each in shapes_in("m.json")] == [1, 1]
+
+
+def test_a_stroke_does_not_cut_across_from_where_it_left_the_image(discs):
+    discs.press("-", "-", "f").drag((20, 27), (-8, 27), (-8, -8), (32, -8), (32, 20)).wait()
+    across, down = (np.array(each["points"]) for each in shapes_in("marks/0.json"))
+    assert np.allclose(across[:, 1], 27, atol=0.5) and np.allclose(down[:, 0], 32, atol=0.5)
+    discs.press("z").wait()
+    assert shapes_in("marks/0.json") == []
+
+
+@pytest.mark.parametrize(("typed", "key"), [("background", "Enter"), ("mug", "Escape")])
+def test_a_refused_or_abandoned_name_leaves_the_old_one(discs, typed, key):
+    discs.drag(*DISC).press("r").name("cup").press("r", *typed, key).wait()
+    assert summary("marks/0.json") == [("cup", "rectangle", 1)]
+    assert discs.page.input_value("#objects input") == "cup"
+
+
+def test_each_naming_is_a_step_to_undo(discs):
+    discs.drag(*DISC).press("r").name("cup").press("r").name("mug").press("z").wait()
+    assert summary("marks/0.json") == [("cup", "rectangle", 1)]
+
+
+def test_the_hint_says_what_keys_and_clicks_will_do(discs):
+    hint = discs.page.locator("#hint")
+    expect(hint).to_contain_text("Drag a box")
+    discs.drag(*DISC).wait()
+    expect(hint).to_contain_text("what is missing")
+    for key, words in [("n", "Type its class"), ("Enter", "Drag a box"), ("h", "hidden")]:
+        discs.press(key)
+        expect(hint).to_contain_text(words)
+
+
+def test_coming_back_to_the_tab_shows_what_another_program_saved(discs):
+    discs.drag(*DISC).wait()
+    Path("marks/0.json").write_text(json.dumps({"shapes": [click(30, 27, "theirs")]}))
+    discs.page.evaluate("dispatchEvent(new Event('focus'))")
+    expect(discs.page.locator("#objects input")).to_have_value("theirs")
+    assert discs.wait().download("s") == output_of(discs.text("#command"))
+
+
+def test_marks_that_are_downloaded_are_a_whole_labelme_file(discs):
+    Path("marks").write_text("in the way")
+    with discs.drag(*DISC).page.expect_download() as download:
+        discs.page.get_by_text("Download the marks").click()
+    os.remove("marks")
+    discs.page.get_by_text("Try again").click()
+    expect(discs.page.locator("#saved")).to_contain_text("Saved in")
+    rescued, saved = Path(download.value.path()), Path("marks/0.json")
+    assert json.loads(rescued.read_text()) == json.loads(saved.read_text())
+
+
+def test_the_brush_keys_work_where_they_need_alt(discs):
+    before = int(discs.page.input_value("#brush"))
+    assert int(discs.press("Control+Alt+]", "Alt+]").page.input_value("#brush")) == before + 6
+
+
+def test_the_chosen_object_is_in_view_in_a_long_list(discs):
+    for step in range(14):
+        left, top = 2 + 10 * (step % 7), 2 + 25 * (step // 7)
+        discs.drag((left, top), (left + 8, top + 20))
+    expect(discs.page.locator("#objects li").nth(13)).to_be_in_viewport(ratio=0.9)
+
+
+def test_an_image_that_fails_comes_first_with_no_confidence_even_after_a_reload(mark):
+    make_photos("in", 2)
+    Path("in/2.png").write_text("no")
+    person = mark("in", "--marks", "fixes/", "--auto").wait()
+    expect(person.page.locator("#images .failed")).to_have_text("2", timeout=120_000)
+    person.press("l").page.reload()
+    expect(person.page.locator("#images button").first).to_have_text("2")
+
+
+def test_the_address_works_without_its_last_slash(discs):
+    discs.page.goto(discs.server.address.removesuffix("/"))
+    expect(discs.page.locator("#name")).to_have_text("0")

@@ -24,7 +24,7 @@ export class Controls {
   }
 
   #press(event) {
-    if (event.target.matches("#objects input") || event.altKey) return;
+    if (event.target.matches("#objects input")) return;
     if (event.key === " " && !event.target.matches("button")) {
       event.preventDefault();
       return setPanning(true);
@@ -48,7 +48,8 @@ function setPanning(isPanning) {
 }
 
 /** As in "ctrl+shift+z". Shift does not count for a sign or a digit, which some keyboards need it for. */
-function nameOf({ key, ctrlKey, metaKey, shiftKey }) {
+function nameOf({ key, altKey, ctrlKey, metaKey, shiftKey }) {
+  if (altKey) return "[]".includes(key) ? key : null; // many keyboards have these on AltGr or Option
   const control = ctrlKey || metaKey ? "ctrl+" : "";
   return control + (shiftKey && /^[a-z]/i.test(key) ? "shift+" : "") + key.toLowerCase();
 }

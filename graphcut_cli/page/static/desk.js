@@ -31,12 +31,13 @@ export class Desk {
     this.cutter = new Cutter(() => this.#onCut());
     this.images = new Images(overview, { onChoice: (place) => this.open(place), onChange: show });
     this.pointer = new Pointer(this.viewport, {
-      onShape: (shape) => this.edit((marking) => marking.adding(shape)),
+      onShapes: (shapes) => this.edit((marking) => shapes.reduce((sum, each) => sum.adding(each), marking)),
       onErase: (mark) => this.edit((marking) => marking.without(mark)),
     });
     this.objects = new Objects(overview.doubtful, this.colorOf, {
       onChoice: (id) => this.edit((marking) => marking.choosing(id)),
-      onName: (id, name) => this.#rename(id, name),
+      onName: (id, name, step) => this.edit((marking) => marking.renamed(id, name), { step }),
+      onNamed: show,
       onDelete: (id) => this.edit((marking) => marking.withoutObject(id)),
     });
     this.controls = new Controls(actionsOf(this), show);
@@ -71,6 +72,16 @@ export class Desk {
       if (opening === this.#opening) this.problem = new Error(`${this.name}: ${error.message}`);
     }
     this.show();
+  }
+
+  /** Show what another tab or program has saved, which is what the command would read. */
+  async catchUp() {
+    const { work } = this;
+    if (!this.isEditable || !work.isSaved) return;
+    const known = work.version;
+    const { version } = await ask(work.route("marks"));
+    const isUntouched = work === this.work && work.isSaved && work.version === known;
+    if (isUntouched && version !== known) await this.open(work.place);
   }
 
   edit(change, options) {
@@ -133,11 +144,6 @@ export class Desk {
     this.cutter.update(work);
   }
 
-  /** Each letter is saved, and the whole name is one step to undo. */
-  #rename(id, name) {
-    this.edit((marking) => marking.renamed(id, name), { step: `naming ${id}` });
-  }
-
   #onSaving(work) {
     this.#noteMarks(work);
     this.show();
@@ -149,7 +155,7 @@ export class Desk {
 
   #onCut() {
     if (this.cutter.state === "exact") {
-      this.images.note(this.place, { confidence: this.cutter.cut.least });
+      this.images.note(this.place, { confidence: this.cutter.cut.least, isBroken: false });
       this.#lookAhead().catch(() => {}); // what is wrong is told when the image is cut
     }
     this.show();

@@ -21,6 +21,13 @@ export function showConfidence(element, confidence, doubtful) {
   element.classList.toggle("doubtful", confidence < doubtful);
 }
 
+/** Only its list scrolls: on a narrow window that lies below the image. */
+export function reveal(row) {
+  const list = row.parentNode;
+  const [frame, own] = [list.getBoundingClientRect(), row.getBoundingClientRect()];
+  list.scrollTop += Math.min(own.top - frame.top, 0) + Math.max(own.bottom - frame.bottom, 0);
+}
+
 export function download(blob, name) {
   const href = URL.createObjectURL(blob);
   html("a", { href, download: name.replaceAll("/", "_") }).click();

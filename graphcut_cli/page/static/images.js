@@ -1,12 +1,12 @@
 // The list of images, and their order.
 
-import { byId, html, showConfidence } from "./elements.js";
+import { byId, html, reveal, showConfidence } from "./elements.js";
 import { ask } from "./requests.js";
 
 const POLL_MILLISECONDS = 1500;
 
 export class Images {
-  isByConfidence = false;
+  isByConfidence = sessionStorage.isByConfidence === "true"; // which outlasts a reload
   #current = 0;
   #ranks = []; // the confidences that set the order, which an edit must not shuffle
   #states = [];
@@ -37,28 +37,26 @@ export class Images {
     this.rows[this.#current].ariaCurrent = false;
     this.rows[place].ariaCurrent = true;
     this.#current = place;
-    // Only the list scrolls: on a narrow window it lies below the image.
-    const [list, row] = [byId("images"), this.rows[place].parentNode];
-    const [frame, own] = [list.getBoundingClientRect(), row.getBoundingClientRect()];
-    list.scrollTop += Math.min(own.top - frame.top, 0) + Math.max(own.bottom - frame.bottom, 0);
+    reveal(this.rows[place].parentNode);
   }
 
-  /** Any of `isMarked`, `hasFailed` and `confidence`. */
+  /** Any of `isMarked`, `hasFailed` (to save), `isBroken` and `confidence`. */
   note(place, changes) {
     this.#show(place, changes);
     this.#count();
   }
 
   switchOrder() {
-    this.isByConfidence = !this.isByConfidence;
+    sessionStorage.isByConfidence = this.isByConfidence = !this.isByConfidence;
     this.#ranks = [];
     this.#sort();
   }
 
   async follow() {
-    const { marked, confidences, isRanking } = await ask("progress");
+    const { marked, broken, confidences, isRanking } = await ask("progress");
     this.#states.forEach(({ isMarked = null }, place) => {
-      this.#show(place, { isMarked: isMarked ?? marked[place], confidence: confidences[place] });
+      const rating = { isBroken: broken[place], confidence: confidences[place] };
+      this.#show(place, { isMarked: isMarked ?? marked[place], ...rating });
     });
     this.isRanking = isRanking;
     this.#count();
@@ -68,10 +66,10 @@ export class Images {
   }
 
   #show(place, changes) {
-    const { isMarked, hasFailed, confidence } = Object.assign(this.#states[place], changes);
+    const { isMarked, hasFailed, isBroken, confidence } = Object.assign(this.#states[place], changes);
     this.rows[place].classList.toggle("marked", Boolean(isMarked));
-    this.rows[place].classList.toggle("failed", Boolean(hasFailed));
-    showConfidence(this.rows[place].lastChild, confidence, this.doubtful);
+    this.rows[place].classList.toggle("failed", Boolean(hasFailed || isBroken));
+    showConfidence(this.rows[place].lastChild, isBroken ? null : confidence, this.doubtful);
   }
 
   #count() {
@@ -80,7 +78,8 @@ export class Images {
   }
 
   #sort() {
-    this.#ranks = this.#states.map((state, place) => this.#ranks[place] ?? state.confidence);
+    const rankOf = ({ isBroken, confidence }) => (isBroken ? -1 : confidence);
+    this.#ranks = this.#states.map((state, place) => this.#ranks[place] ?? rankOf(state));
     const rank = (place) => (this.isByConfidence ? (this.#ranks[place] ?? 2) : 0);
     const order = this.order.toSorted((one, other) => rank(one) - rank(other) || one - other);
     if (order.every((place, at) => place === this.order[at])) return;

@@ -9,5 +9,6 @@ const place = Number(location.hash.slice(1)) - 1; // where a reload left off
 addEventListener("beforeunload", (event) => {
   if ([...desk.works.values()].some((work) => !work.isSaved)) event.preventDefault();
 });
+addEventListener("focus", () => desk.catchUp().catch(() => {})); // the next change tells what is wrong
 await desk.open(place in desk.overview.names ? place : 0);
 await desk.images.follow();

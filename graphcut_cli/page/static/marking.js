@@ -1,6 +1,6 @@
 // One state of an image's marks. An edit gives a new one, so the old ones serve for undoing.
 
-import { UNNAMED, isBox, isOff, overlap } from "./shapes.js";
+import { UNNAMED, isBox, isOff, kindOf, meets, overlap } from "./shapes.js";
 
 const SAME_OBJECT = 0.4; // the overlap from which a box is another try at the last one
 
@@ -33,14 +33,18 @@ export class Marking {
     return this.marks.filter((mark) => mark.owner === id);
   }
 
+  /** Whether it has marks, or needs none. */
+  isCut(id) {
+    return this.found.includes(id) || this.marksOf(id).length > 0;
+  }
+
   choosing(active) {
     return this.#with({ active });
   }
 
   /** Of the same class, as the next one often is. An object with nothing yet is used first. */
   withAnotherObject() {
-    const isBlank = ({ id }) => !this.found.includes(id) && !this.marksOf(id).length;
-    const blank = this.objects.find(isBlank);
+    const blank = this.objects.find(({ id }) => !this.isCut(id));
     if (blank) return this.choosing(blank.id);
     const id = Math.max(...this.objects.map((object) => object.id)) + 1;
     return this.#with({ objects: [...this.objects, { id, name: this.activeName }], active: id });
@@ -58,8 +62,8 @@ export class Marking {
 
   /** A box over the object's box replaces it, and one elsewhere starts another object. */
   adding(shape) {
+    if (isBox(shape) && this.#isElsewhere(shape)) return this.withAnotherObject().adding(shape);
     const old = isBox(shape) && this.marksOf(this.active).find((mark) => isBox(mark.shape));
-    if (old && overlap(old.shape, shape) < SAME_OBJECT) return this.withAnotherObject().adding(shape);
     if (old) {
       const redrawn = changed(old, { points: shape.points });
       return this.#with({ marks: this.marks.map((mark) => (mark === old ? redrawn : mark)) });
@@ -81,6 +85,16 @@ export class Marking {
     const objects = this.objects.filter((object) => stays || object.id !== id);
     const active = stays || this.active !== id ? this.active : objects.at(-1).id;
     return this.#with({ objects, active, marks: this.marks.filter((mark) => mark.owner !== id) });
+  }
+
+  /** Whether a box is around something other than the chosen object. */
+  #isElsewhere(box) {
+    const own = this.marksOf(this.active).map((mark) => mark.shape).filter((shape) => !isOff(shape));
+    if (own.some(isBox)) return overlap(own.find(isBox), box) < SAME_OBJECT;
+    const areas = own.filter((shape) => kindOf(shape) === "area");
+    if (areas.length) return areas.every((shape) => overlap(shape, box) < SAME_OBJECT);
+    const isFound = this.found.includes(this.active); // and so reaches beyond its clicks
+    return !isFound && own.length > 0 && !own.some((shape) => meets(shape, box));
   }
 
   /** Give an object's shapes a group that is theirs alone, which labelme's often lack. */

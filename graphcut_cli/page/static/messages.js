@@ -2,6 +2,7 @@
 
 import { byId, download, html } from "./elements.js";
 import { CONFLICT } from "./requests.js";
+import { isOff } from "./shapes.js";
 
 const HINTS = {
   box: "Drag a box around an object, or click on it.",
@@ -11,6 +12,7 @@ const HINTS = {
   paintOff: "Paint over what does not belong to the object.",
   erase: "Click a mark to delete it.",
 };
+const MENDING = "Click on what is missing, or right-click on what is extra.";
 let shownAlert;
 
 export function showMessages(desk) {
@@ -37,12 +39,24 @@ function showSaving({ work, works }) {
   if (byId("command").textContent !== command) byId("command").textContent = command;
 }
 
-function showHint({ work, cutter, problem, isEditable, pointer }) {
-  const notes = cutter.problem ? [cutter.problem] : (cutter.cut?.notes ?? []);
-  let hint = isEditable ? HINTS[pointer.tool] : "";
-  if (!problem && (!work || (isEditable && !cutter.cut))) hint = "Working…";
-  byId("hint").textContent = notes.map(inPageTerms).join(" ") || hint;
+function showHint(desk) {
+  const { work, cutter, objects } = desk;
+  const all = cutter.problem ? [cutter.problem] : (cutter.cut?.notes ?? []);
+  const notes = objects.isNaming ? [] : all.filter((note) => note !== work?.failure?.message);
+  byId("hint").textContent = notes.map(inPageTerms).join(" ") || hintOf(desk);
   byId("hint").classList.toggle("doubtful", notes.length > 0);
+}
+
+function hintOf({ work, cutter, problem, isEditable, pointer, objects }) {
+  if (!isEditable) return problem ? "" : "Working…";
+  const { marking } = work;
+  if (objects.isNaming) {
+    const isKept = marking.marksOf(marking.active).some((mark) => !isOff(mark.shape));
+    return `Type its class, or keep this one, and press Enter.${isKept ? "" : " A mark on the object saves it."}`;
+  }
+  if (!cutter.cut) return cutter.problem ? "" : "Working…";
+  if (byId("stage").classList.contains("bare")) return "The marks are hidden. H shows them.";
+  return pointer.tool === "box" && marking.isCut(marking.active) ? MENDING : HINTS[pointer.tool];
 }
 
 /** The commands' advice names options, where the page has tools. */
@@ -55,7 +69,8 @@ function alertOf(desk) {
   const { work, problem } = desk;
   const reload = () => desk.open(desk.place, { isAfresh: true });
   if (work?.failure) {
-    const keep = () => download(new Blob([JSON.stringify(work.document)]), `${desk.name}.json`);
+    const file = { ...work.opened.header, shapes: work.marking.shapes };
+    const keep = () => download(new Blob([JSON.stringify(file)]), `${desk.name}.json`);
     const choices = work.failure.status === CONFLICT
       ? { "Load that file": reload, "Replace it with these marks": () => work.save({ overrules: true }) }
       : { "Try again": () => work.save(), "Download the marks": keep };

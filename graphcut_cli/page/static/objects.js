@@ -1,14 +1,15 @@
 // The list of an image's objects, with their class names.
 
-import { byId, html, showConfidence } from "./elements.js";
+import { byId, html, reveal, showConfidence } from "./elements.js";
 import { isReserved } from "./shapes.js";
 
 export class Objects {
   #rows = new Map(); // by id; they are kept, so that a name that is being typed is not lost
   #classes = new Set();
+  #chosen = null; // its row
 
-  constructor(doubtful, colorOf, { onChoice, onName, onDelete }) {
-    Object.assign(this, { doubtful, colorOf, onChoice, onName, onDelete });
+  constructor(doubtful, colorOf, { onChoice, onName, onNamed, onDelete }) {
+    Object.assign(this, { doubtful, colorOf, onChoice, onName, onNamed, onDelete });
   }
 
   show(marking, confidences) {
@@ -25,11 +26,18 @@ export class Objects {
       swatch.textContent = at + 1;
       input.defaultValue = name;
       if (document.activeElement !== input) input.value = name;
-      const isCut = hasMarks || marking.found.includes(id);
+      const isCut = marking.isCut(id);
       showConfidence(confidence, isCut ? confidences?.get(id) : null, this.doubtful);
       remove.disabled = !hasMarks && (isCut || ids.length === 1);
       if (hasMarks) this.#remember(name);
     });
+    const chosen = this.#rows.get(marking?.active);
+    if (chosen && chosen !== this.#chosen) reveal(chosen);
+    this.#chosen = chosen;
+  }
+
+  get isNaming() {
+    return document.activeElement.matches("#objects input");
   }
 
   startNaming(id) {
@@ -43,25 +51,38 @@ export class Objects {
     this.#classes.add(name);
   }
 
-  #row(id) {
+  /** Each letter is saved, and the whole name is one step to undo. */
+  #nameField(id) {
     const input = html("input", { ariaLabel: "Class name", spellcheck: false, maxLength: 200 });
     input.setAttribute("list", "classes");
-    input.onfocus = () => this.onChoice(id);
+    let before, step;
+    const name = (text) => this.onName(id, text, step);
+    input.onfocus = () => {
+      [before, step] = [input.value, Symbol()];
+      this.onChoice(id);
+    };
     input.oninput = () => {
       const problem = "This name means something else in labelme files. Choose another.";
       input.setCustomValidity(isReserved(input.value.trim()) ? problem : "");
-      if (input.reportValidity()) this.onName(id, input.value.trim());
+      name(input.reportValidity() ? input.value.trim() : before);
     };
     input.onblur = () => {
       input.setCustomValidity("");
       input.value = input.defaultValue;
+      queueMicrotask(this.onNamed); // a row also loses the focus while the list is redrawn
     };
     input.onkeydown = (event) => {
-      if (["Enter", "Escape"].includes(event.key) && !event.isComposing) input.blur();
+      if (event.isComposing) return;
+      if (event.key === "Escape" && input.defaultValue !== before) name(before);
+      if (["Enter", "Escape"].includes(event.key)) input.blur();
     };
+    return input;
+  }
+
+  #row(id) {
     const remove = html("button", { title: "Delete its marks", onclick: () => this.onDelete(id) }, "×");
     const [swatch, confidence] = ["swatch", "confidence"].map((className) => html("span", { className }));
-    const row = html("li", {}, swatch, input, confidence, remove);
+    const row = html("li", {}, swatch, this.#nameField(id), confidence, remove);
     row.onclick = (event) => event.target !== remove && this.onChoice(id);
     row.style.setProperty("--color", this.colorOf(id));
     return row;

@@ -15,8 +15,8 @@ export class Pointer {
   #stage = byId("stage");
   #gesture = null;
 
-  constructor(viewport, { onShape, onErase }) {
-    Object.assign(this, { viewport, onShape, onErase });
+  constructor(viewport, { onShapes, onErase }) {
+    Object.assign(this, { viewport, onShapes, onErase });
     this.#stage.onpointerdown = (event) => this.#begin(event);
     this.#stage.onpointermove = (event) => this.#move(event);
     this.#stage.onpointerup = (event) => this.#end(event);
@@ -43,7 +43,9 @@ export class Pointer {
     const isOn = ["off", "paintOff"].includes(this.tool) === isFlipped;
     const kind = isPan || this.tool === "erase" ? "pan" : this.tool.startsWith("paint") ? "paint" : "point";
     const { isInside } = this.viewport.inImage(event);
-    this.#gesture = { kind, isOn, isInside, first: event, last: event, points: [this.#pointAt(event)] };
+    const start = this.#pointAt(event);
+    const runs = isInside ? [[start]] : []; // a stroke's points, for each stay in the image
+    this.#gesture = { kind, isOn, isInside, start, runs, first: event, last: event };
     this.#stage.setPointerCapture(event.pointerId);
     this.#draw(event);
   }
@@ -58,39 +60,37 @@ export class Pointer {
       gesture.last = event;
     } else if (gesture.kind === "paint" && distance(event, gesture.last) >= LEAST_STEP) {
       const { isInside } = this.viewport.inImage(event);
-      // A stroke that leaves the image does not run on along its edge.
-      if (!gesture.isInside) gesture.points = [];
-      if (isInside || !gesture.isInside) gesture.points.push(this.#pointAt(event));
-      gesture.isInside ||= isInside;
-      gesture.last = event;
+      if (isInside && !gesture.isInside) gesture.runs.push([this.#pointAt(gesture.last)]);
+      if (isInside || gesture.isInside) gesture.runs.at(-1).push(this.#pointAt(event));
+      Object.assign(gesture, { isInside, last: event });
     }
     this.#draw(event);
   }
 
   #end(event) {
-    const shape = this.#gesture && this.#shapeUpTo(event);
+    const shapes = this.#gesture ? this.#shapesUpTo(event) : [];
     this.cancel();
-    if (shape) this.onShape(shape);
+    if (shapes.length) this.onShapes(shapes);
   }
 
   #draw(event) {
-    const shape = this.#shapeUpTo(event);
-    byId("drawing").replaceChildren(...(shape ? [figureOf(shape)] : []));
+    byId("drawing").replaceChildren(...this.#shapesUpTo(event).map(figureOf));
   }
 
   /** With any tool but a brush, a drag is a box and a click is a click. */
-  #shapeUpTo(event) {
-    const { kind, isOn, isInside, first, points } = this.#gesture;
-    if (kind === "pan") return null;
+  #shapesUpTo(event) {
+    const { kind, isOn, isInside, first, start, runs } = this.#gesture;
+    if (kind === "pan") return [];
     if (kind === "paint") {
       const width = Math.min(Math.ceil(byId("brush").value / this.viewport.zoom), WIDEST_STROKE);
-      return isInside && stroke(points.length > 1 ? points : [points[0], points[0]], width, isOn);
+      return runs.map((run) => stroke(run.length > 1 ? run : [run[0], run[0]], width, isOn));
     }
-    if (!isOn || distance(event, first) < LEAST_DRAG) return isInside && click(points[0], isOn);
-    const drawn = box(points[0], this.#pointAt(event));
+    const clicks = isInside ? [click(start, isOn)] : [];
+    if (!isOn || distance(event, first) < LEAST_DRAG) return clicks;
+    const drawn = box(start, this.#pointAt(event));
     const [[left, top], [right, bottom]] = drawn.points;
     const isThin = Math.min(right - left, bottom - top) * this.viewport.zoom < LEAST_DRAG / 2;
-    return isThin ? isInside && click(points[0], isOn) : drawn;
+    return isThin ? clicks : [drawn];
   }
 
   #pointAt(event) {

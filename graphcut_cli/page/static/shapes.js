@@ -32,9 +32,25 @@ function pointsOf(shape) {
   return points.filter((point) => point.every(Number.isFinite));
 }
 
+/** The corners of the square around it. labelme gives its centre and a point on its rim. */
+function aroundCircle(shape) {
+  const points = pointsOf(shape);
+  if (!points.length) return [];
+  const [[x, y], rim] = [points[0], points.at(-1)];
+  const radius = Math.hypot(rim[0] - x, rim[1] - y);
+  return [[x - radius, y - radius], [x + radius, y + radius]];
+}
+
 function extentOf(shape) {
-  const [xs, ys] = [0, 1].map((axis) => pointsOf(shape).map((point) => point[axis]));
+  const points = shape.shape_type === "circle" ? aroundCircle(shape) : pointsOf(shape);
+  const [xs, ys] = [0, 1].map((axis) => points.map((point) => point[axis]));
   return [Math.min(...xs), Math.min(...ys), Math.max(...xs), Math.max(...ys)];
+}
+
+/** Whether two shapes' extents have a point in common. */
+export function meets(one, other) {
+  const [first, second] = [extentOf(one), extentOf(other)];
+  return [0, 1].every((axis) => first[axis] <= second[axis + 2] && second[axis] <= first[axis + 2]);
 }
 
 /** The IoU of two boxes. */
@@ -50,13 +66,12 @@ export function pathOf(shape) {
   if (!points.length) return "";
   if (kindOf(shape) === "click") return points.map((point) => `M${point}h0`).join("");
   if (kindOf(shape) === "stroke") return `M${points.join(" ")}h0`;
+  const [left, top, right, bottom] = extentOf(shape);
   if (shape.shape_type === "circle") {
-    const [[x, y], rim] = [points[0], points.at(-1)];
-    const radius = Math.hypot(rim[0] - x, rim[1] - y);
+    const radius = (right - left) / 2;
     const half = (side) => `a${radius},${radius} 0 0 0 ${2 * side * radius},0`;
-    return `M${x - radius},${y}${half(1)}${half(-1)}`;
+    return `M${left},${top + radius}${half(1)}${half(-1)}`;
   }
   if (!isBox(shape) && shape.shape_type !== "mask") return `M${points.join(" ")}Z`;
-  const [left, top, right, bottom] = extentOf(shape);
   return `M${left},${top}H${right}V${bottom}H${left}Z`;
 }
