@@ -21,8 +21,8 @@ class Settings:
     mask: Effort = Effort(trust=0.6, snap=1.12, steps=40, haze=0.1)  # noqa: RUF009
     grey_trust: float = 10  # in the guess, where the picture has only shades of one colour
     grey_stray: float = 0.3  # about the `stray` that rounding to 8 bits leaves in such a picture
-    plain_contrast: float = 60
-    plain_spread: float = 0.025
+    plain_contrast: float = 60  # in 8-bit levels, between the sides of an exact edge,
+    plain_spread: float = 0.025  # and the most doubt of the opacity beside one
     flat_misfit: float = 6  # in 8-bit levels: in a drawing, any other colour is no blend
 
 
@@ -50,15 +50,17 @@ def from_trimap(pixels: Bytes, mask: Mask, free: Mask) -> Floats:
 def from_mask(pixels: Bytes, mask: Mask, free: Mask) -> Floats:
     band, features = mask_evidence(pixels, mask, free)
     guess = fitted("matte_from_mask").probability(features)
-    # A pixel that has one side's very colour, where the sides differ widely, is all that side's.
-    is_plain = (features["contrast"] > np.log(SETTINGS.plain_contrast)) & (
-        features["spread"] ** 2 < SETTINGS.plain_spread
-    )
-    is_pure = is_plain & (np.abs(features["mix"] - band.of(mask)) < SETTINGS.plain_spread)
-    guess = np.where(is_pure, band.of(mask), guess)
+    guess = np.where(_is_plainly(band.of(mask), features), band.of(mask), guess)
     # Among shades of one colour, the Laplacian takes all of an object's texture for opacity.
     greyness = 1 / (1 + (features["stray_around"] / SETTINGS.grey_stray) ** 8)
     return solved(band, mask, guess, SETTINGS.mask, SETTINGS.grey_trust * greyness)
+
+
+def _is_plainly(side: Mask, features: Features) -> Mask:
+    """Whether a pixel has its own side's very colour, where the two sides differ widely."""
+    are_apart = features["contrast"] > np.log(SETTINGS.plain_contrast)
+    spread, gap = features["spread"] ** 2, np.abs(features["mix"] - side)
+    return are_apart & (np.maximum(spread, gap) < SETTINGS.plain_spread)
 
 
 def mask_evidence(pixels: Bytes, mask: Mask, free: Mask) -> tuple[Band, Features]:
