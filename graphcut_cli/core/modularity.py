@@ -13,6 +13,9 @@ def modular_groups(
     adjacency: Adjacency, resolution: float, rng: "np.random.Generator", climbs: int = 1
 ) -> Ints:
     """Groups, from 0, of high modularity. A higher resolution makes them smaller."""
+    # A power of two changes no rounding, and keeps products of weights within a float.
+    exponent = np.frexp(adjacency.weight.max(initial=0))[1]
+    adjacency = adjacency._replace(weight=np.ldexp(adjacency.weight, -exponent))
     own, labels = node_totals(adjacency), np.arange(adjacency.node_count, dtype=np.int32)
     for _ in range(climbs):
         labels = climb(adjacency, own, labels, resolution / own[:, 0].sum(), 0, rng)

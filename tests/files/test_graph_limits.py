@@ -63,6 +63,7 @@ def test_cuts_are_minimal_down_to_the_limit(exponents):
         found = [gc.mincut(rows), gc.karger(rows, jobs=1), gc.mincut(rows, 0, 6)]
         assert [cut.value for cut in found] == pytest.approx([whole, whole, between], 1e-9, 0)
         assert 0 <= gc.ncut(rows).value <= 2
+        assert 0 <= gc.ncut(rows, "auto").value <= 7
 
 
 @pytest.mark.parametrize(

@@ -17,7 +17,7 @@ from graphcut_cli.imaging.model import Features, fitted
 
 @dataclass(frozen=True)
 class Settings:
-    trimap: Effort = Effort(trust=0.3, snap=1.04, steps=120, haze=0.05)  # noqa: RUF009
+    trimap: Effort = Effort(trust=0.3, snap=1.04, steps=120, haze=0.02)  # noqa: RUF009
     mask: Effort = Effort(trust=0.6, snap=1.12, steps=40, haze=0.1)  # noqa: RUF009
     grey_trust: float = 10  # in the guess, where the picture has only shades of one colour
     grey_stray: float = 0.3  # about the `stray` that rounding to 8 bits leaves in such a picture

@@ -13,7 +13,7 @@ from graphcut_cli.kernels import matting
 
 @dataclass(frozen=True)
 class Settings:
-    ridge: float = 0.1  # in 8-bit levels: a smaller change of colour does not change the opacity
+    ridge: float = 0.05  # in 8-bit levels: a smaller change of colour does not change the opacity
     sure_doubt: float = 0.02  # a guess's p(1 - p), beyond which the trust in it falls away
     least_trust: float = 1e-5  # keeps the system regular where no sure pixel is in reach
     last_snap: float = 1.02  # stretches the result, so that no haze is left around it

@@ -26,6 +26,10 @@ class Settings:
     bias: float = 0.7  # a cut shortens borders, which would shave an object
     correction: float = 24  # in log odds, at a mark that the networks disagree with,
     correction_reach: float = 0.04  # fading over this share of the window, and sooner across edges
+    large_box: float = 0.5  # of the photo. A shape whose extent is less of such a box than
+    good_fit: float = 0.9  # this gives way to the subject,
+    least_held: float = 0.97  # if that holds so much of it
+    better_fit: float = 0.04  # and fits better by this
     sampled_marks: int = 40
 
 
@@ -69,6 +73,8 @@ class ShapePrior(Prior):
 def shape_prior(sight: Sight, marks: ObjectMarks) -> tuple[Ladder, ShapePrior]:
     """Ask the networks, and prepare to cut only where the object can be."""
     shape = find_shape(sight, hints_for(sight, marks))
+    if marks.box is not None and marks.rough is None and not marks.has_object:
+        shape = _or_subject(sight, shape, marks.box.within(sight.whole))
     odds = shape.odds
     possible = odds.extent(odds.values >= min(SETTINGS.possible, odds.values.max()))
     window = around(possible, _extent(marks, marks.pixels == OBJECT)) or marks.window
@@ -76,6 +82,23 @@ def shape_prior(sight: Sight, marks: ObjectMarks) -> tuple[Ladder, ShapePrior]:
     window = window.within(marks.window) if window.meets(marks.window) else marks.window
     ladder = Ladder.around(sight.pixels, marks, window, SETTINGS.working_area)
     return ladder, ShapePrior(Scene(*ladder.rungs[0]), window, shape)
+
+
+def _or_subject(sight: Sight, shape: Shape, box: Box) -> Shape:
+    """A box around most of a photo tells SAM little, and it may stop at a part of the subject."""
+    fit = _fit(shape.odds, box)
+    if box.area < SETTINGS.large_box * sight.whole.area or fit > SETTINGS.good_fit:
+        return shape
+    subject = find_shape(sight, SubjectHints(guide=sight.subject, off=shape.hints.off))
+    part, whole = (each.odds.over(sight.whole, (128, 128)) > 0 for each in (shape, subject))
+    holds_part = (part & whole).sum() >= SETTINGS.least_held * part.sum()
+    return subject if holds_part and _fit(subject.odds, box) > fit + SETTINGS.better_fit else shape
+
+
+def _fit(odds: Field, box: Box) -> float:
+    """How nearly a shape's extent is the box."""
+    extent = odds.extent(odds.values > 0)
+    return extent.within(box).area / extent.joined(box).area if extent and extent.meets(box) else 0
 
 
 def hints_for(sight: Sight, marks: ObjectMarks) -> Hints:
