@@ -17,6 +17,7 @@ import graphcut_cli
 from benchmarks.measuring import best_of, load_graph, report
 from graphcut_cli.core.graph import Graph
 from graphcut_cli.methods.ncut import NormalizedCut
+from training.point_tables import table as generated_table
 
 # Nodes, mean and largest degree, smallest and largest community.
 LFR_SHAPES = [
@@ -105,6 +106,20 @@ def points(data: Path) -> None:
         report(f"Points, {split}, mean ARI above HDBSCAN", ours - peer, detail, least=0.1)
 
 
+def generated_points() -> None:
+    """Tables like those that the model was fitted on, from other seeds. Noise is not scored."""
+    scores: dict[str, list[list[float]]] = {}
+    for seed in range(200_000, 200_280):
+        family, rows, truth = generated_table(seed)
+        ours = graphcut_cli.ncut(rows, "auto", format="points", rescale=False).labels
+        found, is_known = (ours, HDBSCAN().fit_predict(rows)), truth >= 0
+        pair = [adjusted_rand_score(truth[is_known], each[is_known]) for each in found]
+        scores.setdefault(family, []).append(pair)
+    for family, pairs in scores.items():
+        ours, peer = np.mean(pairs, axis=0)
+        report(f"{len(pairs)} generated tables, {family}, mean ARI", ours, f"HDBSCAN {peer:.3f}")
+
+
 def row_orders(data: Path) -> None:
     for name in REAL:
         whole = load_graph(data / "graphs" / name)
@@ -126,4 +141,5 @@ def run(data: Path) -> None:
     with warnings.catch_warnings(action="ignore"):
         networks(data)
         points(data)
+        generated_points()
         row_orders(data)

@@ -15,9 +15,18 @@ from graphcut_cli.feedback import InputError, UsageError, counted, note
 from graphcut_cli.methods.method import Method
 
 if TYPE_CHECKING:
+    from graphcut_cli.files.graphs.listing import Points
     from graphcut_cli.imaging.segments.image_graph import ImageGraph, Segments
 
 EIGENVECTORS = 6
+
+
+def gap_odds(measures: dict[str, float]) -> float:
+    """The log odds that a border between two groups of points parts two clusters."""
+    from graphcut_cli.imaging.model import fitted
+
+    features = {name: np.array([value]) for name, value in measures.items()}
+    return float(fitted("point_gap").log_odds(features)[0])
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -55,10 +64,16 @@ class NormalizedCut(Method):
 
         return self._cut_linked(graph, communities)
 
-    def cut_points(self, graph: Graph) -> Partition:
-        from graphcut_cli.core.bottlenecks import point_clusters
+    def cut_points(self, graph: Graph, points: "Points") -> Partition:
+        def clusters(linked: Graph, seed: int) -> Ints:
+            from graphcut_cli.core.bottlenecks import point_clusters
+            from graphcut_cli.core.neighbors import in_common_units
 
-        return self._cut_linked(graph, point_clusters)
+            places = points.coordinates[graph.adjacency.degrees() > 0]
+            places = in_common_units(places) if points.is_rescaled else places
+            return point_clusters(linked, places, gap_odds, seed)
+
+        return self._cut_linked(graph, clusters)
 
     def _cut_linked(self, graph: Graph, groups_of: Callable[[Graph, int], Ints]) -> Partition:
         """Isolated nodes are in no part, and are left out of the eigenproblem."""
@@ -80,7 +95,7 @@ class NormalizedCut(Method):
             if groups.max() == 1:
                 note("no groups stand out from chance, so there is one part. -k 2 forces a split.")
             else:
-                note(f"-k auto found {groups.max():,} parts.")
+                note(f"found {groups.max():,} parts.")
         else:
             found = self._cut(inner, self.max_ncut, thorough=True)
         labels = np.zeros(graph.node_count, np.int32)

@@ -3,15 +3,20 @@ from dataclasses import replace
 import networkx as nx
 import numpy as np
 import pytest
+from sklearn import datasets
+from sklearn.metrics import adjusted_rand_score
 from support import from_networkx, graph_of
 
 import graphcut_cli
-from graphcut_cli.core.bottlenecks import point_clusters
 from graphcut_cli.core.communities import communities
 from graphcut_cli.core.modularity import modular_groups
-from graphcut_cli.core.neighbors import neighbor_graph
-from graphcut_cli.feedback import UsageError
+from graphcut_cli.feedback import UsageError, collect_notes
 from graphcut_cli.methods.ncut import NormalizedCut
+
+
+def clusters_of(points):
+    with collect_notes():
+        return graphcut_cli.ncut(points, "auto", format="points").labels
 
 
 def is_same_partition(labels, truth):
@@ -90,14 +95,50 @@ def test_blobs_of_mixed_size_and_a_ring_are_clusters():
     ring = 20 * np.column_stack([np.cos(turn), np.sin(turn)]) + rng.normal(0, 0.4, (900, 2))
     points = np.vstack([rng.normal(-5, 1.2, (600, 2)), rng.normal(5, 0.3, (40, 2)), ring])
     truth = np.repeat([0, 1, 2], [600, 40, 900])
-    assert is_same_partition(point_clusters(neighbor_graph(points)), truth)
+    assert is_same_partition(clusters_of(points), truth)
 
 
-@pytest.mark.parametrize("shape", [(2, 2), (12, 2), (500, 2), (500, 10)])
+@pytest.mark.parametrize("shape", [(2, 2), (12, 2), (1000, 1), (500, 2), (500, 10), (100, 2000)])
 @pytest.mark.parametrize("kind", ["normal", "uniform"])
 def test_one_cloud_of_points_is_one_part(kind, shape):
     points = getattr(np.random.default_rng(0), kind)(size=shape)
-    assert not point_clusters(neighbor_graph(points)).any()
+    assert (clusters_of(points) == 1).all()
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        datasets.make_moons(600, noise=0.12, random_state=0),
+        datasets.make_circles(800, noise=0.08, factor=0.5, random_state=0),
+        datasets.make_blobs(1600, centers=5 * np.mgrid[:4, :4].reshape(2, -1).T, random_state=0),
+        datasets.make_blobs(900, centers=3.5 * np.eye(3, 10), random_state=0),
+        datasets.make_blobs(24, centers=[[0, 0], [12, 0], [0, 12]], random_state=0),
+    ],
+    ids=["moons", "rings", "sixteen", "ten columns", "few rows"],
+)
+def test_touching_clusters_are_told_apart(table):
+    points, truth = table
+    labels = clusters_of(points)
+    assert labels.max() == truth.max() + 1
+    assert adjusted_rand_score(truth, labels) > 0.9
+
+
+@pytest.mark.parametrize("units", [(1e-100, 1e-100), (1e100, 1e100), (1, 1e4)])
+def test_clusters_hold_in_any_units_and_beside_an_incomplete_row(units):
+    points, truth = datasets.make_moons(400, noise=0.08, random_state=0)
+    labels = clusters_of(np.vstack([[np.nan, 0], points]) * units)
+    assert labels[0] == 0 and is_same_partition(labels[1:], truth)
+
+
+def test_a_far_outlier_does_not_sway_the_clusters():
+    points, truth = datasets.make_blobs(600, centers=[[0, 0], [5, 0]], random_state=0)
+    assert adjusted_rand_score(truth, clusters_of(np.vstack([[1e9, 1e9], points]))[1:]) > 0.9
+
+
+def test_ratings_are_one_part_and_copies_of_three_rows_are_three():
+    rng, truth = np.random.default_rng(0), np.arange(120) % 3
+    assert (clusters_of(rng.integers(1, 6, (500, 2))) == 1).all()
+    assert is_same_partition(clusters_of(rng.random((3, 2))[truth]), truth)
 
 
 def test_a_mesh_is_halved_alike_in_any_order():
