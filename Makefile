@@ -73,6 +73,7 @@ fit: .venv/built .venv/with-bench .venv/with-pretrained
 	$(BIN)/python -m training.fit_shapes "$(DATA)"
 	$(BIN)/python -m training.fit_affinities "$(DATA)" --pretrained
 	$(BIN)/python -m training.fit_matting "$(DATA)"
+	$(BIN)/python -m training.fit_gaps
 
 clean:
 	rm -rf .venv build out *.egg-info graphcut_cli/kernels/*.so

@@ -10,6 +10,7 @@ from graphcut_cli.core.partition import Partition
 from graphcut_cli.files.graphs.limits import WeightUse
 
 if TYPE_CHECKING:  # a graph file should not wait for the image code to load
+    from graphcut_cli.files.graphs.listing import Points
     from graphcut_cli.imaging.segments.image_graph import ImageGraph, Segments
 
 
@@ -40,7 +41,7 @@ class Method:
     def cut(self, graph: Graph) -> Partition:
         raise NotImplementedError
 
-    def cut_points(self, graph: Graph) -> Partition:
+    def cut_points(self, graph: Graph, points: "Points") -> Partition:
         """Cut the nearest-neighbour graph of a table of points."""
         return self.cut(graph)
 

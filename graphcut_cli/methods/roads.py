@@ -96,8 +96,10 @@ class GraphRoad:
         return assemble(listing, self.reading, use=self.method.weight_use)
 
     def cut(self, named: NamedGraph) -> GraphResult:
-        cut = self.method.cut if named.points is None else self.method.cut_points
-        partition = cut(named.graph)
+        if named.points is None:
+            partition = self.method.cut(named.graph)
+        else:
+            partition = self.method.cut_points(named.graph, named.points)
         if named.infinite is not None and self.method.weight_use == "capacities":
             _refuse_infinite_cut(named.graph, named.infinite, partition.labels)
             if partition.flow is not None:
