@@ -1,7 +1,7 @@
 """Floors on how well the bundled photos are cut, against the model-labelled maps in truth/.
 
 One cut can jump when rounding differs or a model is fitted again, so each floor is on a mean over
-several objects and mirror images, and lies well below it.
+several objects, upright and upside down, and lies well below it.
 """
 
 from functools import partial
@@ -15,7 +15,7 @@ from threadpoolctl import threadpool_limits
 import graphcut_cli as gc
 
 PHOTOS = ["astronaut.jpg", "cell.png", "chelsea.jpg", "coffee.jpg", "rocket.jpg"]
-FLIPS = [(), (1,), (0,), (0, 1)]  # the axes to reverse
+FLIPS = [(), (0,)]  # the axes to reverse; a mirror would change nothing
 
 # Each object's photo, and its parts in the truth.
 OBJECTS = {
@@ -92,7 +92,7 @@ def test_segments(method, options, least_covering, least_overlap):
 # A loose box holds much background, so it depends most on the fitted model.
 @pytest.mark.parametrize(("margin", "floor"), [(0.05, 0.78), (0.3, 0.7)], ids=["tight", "loose"])
 def test_box(margin, floor):
-    assert mean_overlap(OBJECTS, FLIPS[:2], lambda mask: {"box": box_around(mask, margin)}) > floor
+    assert mean_overlap(OBJECTS, FLIPS, lambda mask: {"box": box_around(mask, margin)}) > floor
 
 
 def test_scribbles():
@@ -120,3 +120,19 @@ def test_clicks():
 
 def test_no_marks():
     assert mean_overlap(["astronaut", "cup and saucer", "cat"], FLIPS, lambda _: {}) > 0.68
+
+
+@pytest.mark.parametrize("name", PHOTOS)
+def test_a_mirrored_photo_gives_the_mirrored_result(name):
+    pixels = pixels_of(ROOT / "images" / name)[:301, :403]
+    mirror, width = pixels[:, ::-1], pixels.shape[1]
+    segments, other = gc.segment(pixels).labels, gc.segment(mirror).labels[:, ::-1]
+    assert segments.max() == other.max()
+    assert gc.score(other, segments, kind="labels").covering > 0.98
+    for marks, mirrored in [
+        ({}, {}),
+        ({"box": (30, 40, 260, 280)}, {"box": (width - 260, 40, width - 30, 280)}),
+        ({"point": (200, 120)}, {"point": (width - 201, 120)}),
+    ]:
+        found = gc.cut_out(mirror, **mirrored).mask()[:, ::-1]
+        assert np.array_equal(found, gc.cut_out(pixels, **marks).mask())

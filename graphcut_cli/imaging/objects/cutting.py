@@ -21,6 +21,7 @@ from graphcut_cli.imaging.objects.outlines import heed_outline
 from graphcut_cli.imaging.objects.priors import Prior, prior_for
 from graphcut_cli.imaging.objects.scene import colors_of, edge_weights, typical_contrast
 from graphcut_cli.imaging.objects.settling import Cut, settled
+from graphcut_cli.imaging.pose import Pose
 from graphcut_cli.imaging.resampling import resize_labels
 from graphcut_cli.imaging.segmentation import Objects
 
@@ -63,14 +64,14 @@ def _cut(image: Image, marks: ObjectMarks, exact: bool, sight: "Sight | None") -
     if (ink := ink_of(image, marks)) is not None and ink.any():
         return _cut_along(ink & (marks.pixels != BACKGROUND), pixels, marks)
     if sight is None:
-        ladder = Ladder.around(pixels, marks)
+        ladder = Ladder.around(pixels, marks, pose=Pose.of(pixels))
         prior = prior_for(marks, ladder)
     else:
         from graphcut_cli.imaging.shapes.prior import shape_prior
 
         ladder, prior = shape_prior(sight, marks)
     if marks.box is not None and marks.rough is not None:
-        heed_outline(prior, marks.rough, marks.box, ladder.box)
+        heed_outline(prior, marks.rough, marks.box, ladder)
     return cut_with(ladder, prior, exact, insists=marks.box is not None)
 
 
@@ -88,8 +89,9 @@ def cut_with(ladder: Ladder, prior: Prior, exact: bool = False, insists: bool = 
     confidence = prior.confidence(first.found.ravel(), first.color_odds) if found.any() else 0
     if insists and not found.any():
         found = _best_guess(prior, first.found, rungs[-1].marks)
-    odds = prior.last_preference.reshape(prior.scene.shape)
-    return Cut(ladder.window, found, odds, energy.value(*rungs[-1], found), float(confidence))
+    value = energy.value(*rungs[-1], found)
+    mask, odds = map(ladder.pose.applied, (found, prior.last_preference.reshape(prior.scene.shape)))
+    return Cut(ladder.window, mask, odds, value, float(confidence))
 
 
 def _cut_along(ink: Mask, pixels: Bytes, marks: ObjectMarks) -> Cut:

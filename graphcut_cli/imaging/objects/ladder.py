@@ -8,6 +8,7 @@ import numpy as np
 
 from graphcut_cli.core.arrays import Array, Bytes
 from graphcut_cli.imaging.objects.marks import BACKGROUND, Box, ObjectMarks
+from graphcut_cli.imaging.pose import AS_IT_LIES, Pose
 from graphcut_cli.imaging.resampling import pyramid, shape_with_area
 
 
@@ -29,6 +30,7 @@ class Rung(NamedTuple):
 class Ladder(NamedTuple):
     window: tuple[slice, ...]
     rungs: list[Rung]  # smallest first
+    pose: Pose  # in which they show the window
 
     @classmethod
     def of(
@@ -37,13 +39,14 @@ class Ladder(NamedTuple):
         marks: Bytes,
         window: tuple[slice, ...] | None = None,
         working_area: int = SETTINGS.working_area,
+        pose: Pose = AS_IT_LIES,
     ) -> "Ladder":
         window = window or _window(marks)
-        *smaller, full = _pyramid(np.ascontiguousarray(pixels[window]), working_area)
-        rungs = [Rung(full, marks[window])]
+        *smaller, full = _pyramid(np.ascontiguousarray(pose.applied(pixels[window])), working_area)
+        rungs = [Rung(full, pose.applied(marks[window]))]
         for level in reversed(smaller):
             rungs.insert(0, Rung(level, _shrink_marks(rungs[0].marks, level.shape[:-1])))
-        return cls(window, rungs)
+        return cls(window, rungs, pose)
 
     @classmethod
     def around(
@@ -52,14 +55,15 @@ class Ladder(NamedTuple):
         marks: ObjectMarks,
         window: Box | None = None,
         working_area: int = SETTINGS.working_area,
+        pose: Pose = AS_IT_LIES,
     ) -> "Ladder":
         """In a window of the image that lies within the marks' own, or around what is open."""
         inner = window.seen_from(marks.window).slices if window else None
         seen = pixels[..., *marks.window.slices, :]
-        (*planes, rows, columns), rungs = cls.of(seen, marks.pixels, inner, working_area)
+        (*planes, rows, columns), rungs, _ = cls.of(seen, marks.pixels, inner, working_area, pose)
         left, top = marks.window[:2]
         moved = Box.sliced((rows, columns)).seen_from(Box(-left, -top, 0, 0))
-        return cls((*planes, *moved.slices), rungs)
+        return cls((*planes, *moved.slices), rungs, pose)
 
     @property
     def box(self) -> Box:

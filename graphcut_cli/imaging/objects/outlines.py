@@ -7,6 +7,7 @@ import numpy as np
 from graphcut_cli.core.arrays import Floats, Mask
 from graphcut_cli.imaging.filters import borders
 from graphcut_cli.imaging.objects.estimate import estimate
+from graphcut_cli.imaging.objects.ladder import Ladder
 from graphcut_cli.imaging.objects.places import Box
 from graphcut_cli.imaging.objects.priors import Prior
 from graphcut_cli.imaging.objects.scene import Scene
@@ -29,9 +30,9 @@ class Settings:
 SETTINGS = Settings()
 
 
-def heed_outline(prior: Prior, rough: Mask, box: Box, window: Box) -> None:
-    """`rough` lies over the box, and the prior's scene shows the window."""
-    depth = _depths(prior.scene, rough, box, window)
+def heed_outline(prior: Prior, rough: Mask, box: Box, ladder: Ladder) -> None:
+    """`rough` lies over the box, and the prior's scene is the ladder's first rung."""
+    depth = _depths(prior.scene, rough, box, ladder)
     prior.least_piece = SETTINGS.least_piece
     prior.added_odds = _odds(prior.outline_pull * depth / SETTINGS.first_error)
     first = estimate(prior)
@@ -47,12 +48,13 @@ def _odds(pull: Floats) -> Floats:
     return np.where(odds > 0, odds, SETTINGS.outside * odds).astype(np.float32)
 
 
-def _depths(scene: Scene, rough: Mask, box: Box, window: Box) -> Floats:
+def _depths(scene: Scene, rough: Mask, box: Box, ladder: Ladder) -> Floats:
     """How far within the outline each pixel lies; negative outside it."""
+    window = ladder.box
     shown, shared = np.zeros(window.shape, bool), box.within(window)
     if box.meets(window):
         shown[shared.seen_from(window).slices] = rough[shared.seen_from(box).slices]
-    plane = resize_labels(shown, scene.shape[-2:])
+    plane = resize_labels(ladder.pose.applied(shown), scene.shape[-2:])
     inside = np.broadcast_to(plane, scene.shape).ravel()
     steps = scene.plain_distances(~inside) - scene.plain_distances(inside)
     return ((steps - np.sign(steps) / 2) / np.sqrt(plane.sum() + 1)).clip(-1, 1)

@@ -9,6 +9,7 @@ from graphcut_cli.core.arrays import Floats, Mask
 from graphcut_cli.core.graph import Graph, renumber_kept
 from graphcut_cli.imaging.filters import is_drawing
 from graphcut_cli.imaging.image import Image
+from graphcut_cli.imaging.pose import AS_IT_LIES, Pose
 from graphcut_cli.imaging.regions.meaning import Meaning
 from graphcut_cli.imaging.regions.pair_features import boundary_paths
 from graphcut_cli.imaging.regions.view import Judgement, View
@@ -44,15 +45,18 @@ def region_graph(image: Image, least_nodes: int, sight: "Sight | None") -> Image
     finest, *coarser = settings.views
     count = max(finest.regions, min(least_nodes * 3 // 2, settings.max_regions))
     finest = replace(finest, superpixels=max(finest.superpixels, 2 * count), regions=count)
-    levels = pyramid(image.appearance, shape_with_area(image.shape, finest.area))
-    judged = finest.judge(levels, meaning)
+    # With the network's features, the regions are steady either way round.
+    pose = Pose.of(image.appearance) if sight is None else AS_IT_LIES
+    posed = pyramid(pose.applied(image.appearance), shape_with_area(image.shape, finest.area))
+    levels = [*map(pose.applied, posed[:-1]), image.appearance]
+    judged = finest.judge(posed, meaning)
     regions, region_map, same = judged
     # A small image looks the same in several views.
     coarser = [view for view in coarser if view.area < region_map.size]
     for view in coarser:
-        same = same + _carried_over(view.judge(levels, meaning), judged)
+        same = same + _carried_over(view.judge(posed, meaning), judged)
 
-    shown = _shown_regions(image, judged)
+    shown = _shown_regions(image, judged, pose)
     # A region with nothing to show goes with the nearest one that has.
     node = renumber_kept(shown)
     if not shown.all():
@@ -71,7 +75,7 @@ def region_graph(image: Image, least_nodes: int, sight: "Sight | None") -> Image
     return ImageGraph(
         image=image,
         graph=Graph(tail, head, area[tail] * area[head] * affinity**settings.sharpness, area**2),
-        node_map=node[region_map],
+        node_map=pose.applied(node[region_map]),
         levels=[levels[0], *levels],  # a first vote at the same size smooths the borders
         touching=(node[regions.first[both]], node[regions.second[both]]),
         affinity=affinity,
@@ -98,11 +102,11 @@ def _carried_over(coarse: Judgement, fine: Judgement) -> Floats:
     return shares @ coarse.same_segment @ shares.T
 
 
-def _shown_regions(image: Image, judged: Judgement) -> Mask:
+def _shown_regions(image: Image, judged: Judgement, pose: Pose) -> Mask:
     """The regions whose pixels are mostly valid."""
     regions, region_map, _ = judged
     if image.valid is None:
         return np.ones(regions.count, bool)
-    valid = resize_labels(image.valid, region_map.shape)
+    valid = resize_labels(pose.applied(image.valid), region_map.shape)
     share = np.bincount(region_map[valid], minlength=regions.count) / regions.areas
     return share >= min(share.max(), 0.5)
