@@ -1,10 +1,13 @@
 """Commands whose help starts with examples, and which take no option twice by mistake."""
 
 import inspect
+from collections.abc import Mapping
 from typing import Any
 
 import click
 from click.core import ParameterSource
+
+Sections = Mapping[str, tuple[str, ...]]  # each title in the help, with its options' names
 
 
 class Option(click.Option):
@@ -14,6 +17,10 @@ class Option(click.Option):
 
 
 class Command(click.Command):
+    def __init__(self, *names: Any, sections: Sections | None = None, **settings: Any) -> None:
+        super().__init__(*names, **settings)
+        self.sections = sections or {}
+
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         """click lets the last of two values win, which hides a mistake."""
         _, _, typed = self.make_parser(ctx).parse_args(list(args))
@@ -29,17 +36,27 @@ class Command(click.Command):
         formatter.write_text(inspect.cleandoc(self.help or ""))
         formatter.write_paragraph()
         self.format_usage(ctx, formatter)
-        sections: dict[str, list[tuple[str, str]]] = {}
-        for parameter in self.get_params(ctx):
-            if isinstance(parameter, click.Option) and (record := parameter.get_help_record(ctx)):
-                record = record[0], parameter.help or ""  # without click's notation for ranges
-                title = "Running" if "Running" in sections else "Options"
-                sections.setdefault(getattr(parameter, "section", title), []).append(record)
-        for title, records in sections.items():
+        for title, records in self._records_by_section(ctx).items():
             with formatter.section(title):
                 formatter.write_dl(records, col_max=26)
         if isinstance(self, click.Group):
             self.format_commands(ctx, formatter)
+
+    def _records_by_section(self, ctx: click.Context) -> dict[str, list[tuple[str, str]]]:
+        records: dict[str | None, tuple[str, str]] = {}
+        options = [each for each in self.get_params(ctx) if isinstance(each, click.Option)]
+        for option in options:
+            if record := option.get_help_record(ctx):
+                records[option.name] = record[0], option.help or ""  # without click's ranges
+        sections = {
+            title: [records.pop(name) for name in names] for title, names in self.sections.items()
+        }
+        for option in options:
+            if option.name in records:
+                usual = "Running" if "Running" in sections else "Options"
+                title = getattr(option, "section", usual)
+                sections.setdefault(title, []).append(records[option.name])
+        return sections
 
 
 def typed_options() -> dict[str, str]:

@@ -50,11 +50,13 @@ def graphcut() -> None:
 
     \b
     Examples:
+      graphcut mincut photos/ --auto --pretrained --cutout subjects/
+      graphcut mincut photos/ --marks boxes.json --coco masks.json
+      graphcut mincut plates/ --instances --table cells.csv
       graphcut ncut photo.jpg --overlay segments.png
-      graphcut ncut photos/ -o labels/ --report run.csv
-      graphcut mincut photo.jpg --box 40,30,400,280 --cutout object.png
+      graphcut mincut roads.csv --weak-points weak.csv
+      graphcut ncut network.txt -k auto -o groups.csv
       graphcut mark photos/ --marks marks/
-      graphcut mincut roads.csv --cut-edges weakest.csv
 
     Each command has its own --help.
     """

@@ -9,6 +9,20 @@ from graphcut_cli.feedback import UsageError
 
 _MARKS = ("box", "marks", "point", "avoid", "scribbles", "trimap")
 _FOR_OBJECTS = (*_MARKS, "like", "auto", "exact", "instances")
+_SECTIONS = {
+    "Cut out objects": ("auto", *_MARKS, "like", "exact"),
+    "Count cells, grains and coins": ("instances", "diameter"),
+    "Find a network's weak points": (
+        "weak_points",
+        "min_side",
+        "all",
+        "vertex_cut",
+        "pairs",
+        "pair_cuts",
+        "tree",
+    ),
+    "Cut between sources and sinks": ("source", "sink", "directed", "flow"),
+}
 
 
 @cutting_command(
@@ -80,8 +94,8 @@ _FOR_OBJECTS = (*_MARKS, "like", "auto", "exact", "instances")
     click.option(
         "--auto",
         is_flag=True,
-        help="Take most of the border as background, or with --pretrained, find the subject. "
-        "Any marks correct the result.",
+        help="Find the subject unaided: by the border's colours, or far better with "
+        "--pretrained. Any marks correct the result.",
     ),
     click.option(
         "--instances",
@@ -100,25 +114,24 @@ _FOR_OBJECTS = (*_MARKS, "like", "auto", "exact", "instances")
         is_flag=True,
         help="Minimise the final energy on every pixel, not only near the border.",
     ),
+    sections=_SECTIONS,
 )
 def mincut(**options: Any) -> int:
-    """Find an exact minimum cut, or cut an object out of an image.
+    """Cut out or count objects, or find a graph's exact minimum cuts.
 
     \b
     Examples:
-      graphcut mincut roads.csv --cut-edges weakest.csv -o sides.csv
-      graphcut mincut roads.csv --all cuts.tsv
-      graphcut mincut grid.csv --weak-points weak.csv --min-side 10
-      graphcut mincut grid.csv --vertex-cut -o parts.csv
-      graphcut mincut pipes.txt --source well --sink town --directed --flow flow.tsv
-      graphcut mincut photo.jpg --box 40,30,400,280 --cutout object.png
       graphcut mincut photos/ --auto --pretrained --cutout subjects/
-      graphcut mincut photos/ --like first.jpg first_mask.png --mask masks/
-      graphcut mincut photos/ --scribbles 'marks/{name}.png' --mask masks/
+      graphcut mincut photo.jpg --box 40,30,400,280 --cutout object.png
       graphcut mincut photos/ --marks boxes.json --pretrained --coco masks.json
+      graphcut mincut photos/ --like first.jpg first_mask.png --mask masks/
+      graphcut mincut plates/ --instances --table cells.csv
+      graphcut mincut roads.csv --cut-edges weakest.csv -o sides.csv
+      graphcut mincut grid.csv --weak-points weak.csv --min-side 10
+      graphcut mincut pipes.txt --source well --sink town --flow flow.tsv
 
-    Prints the cut's weight. With no terminals or marks, that is the lightest cut of the whole
-    graph.
+    Prints the cut's weight, which for objects is an energy and no count. With no terminals or
+    marks, the cut is the lightest of the whole graph.
     """
     from graphcut_cli.cli.running import run
     from graphcut_cli.methods.mincut import MinimumCut, VertexCut

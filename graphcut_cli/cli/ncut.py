@@ -44,14 +44,14 @@ def _number_or_word(text: str) -> int | str:
     ),
 )
 def ncut(**options: Any) -> int:
-    """Segment images and cluster graphs by normalized cut.
+    """Segment images, and cluster graphs and tables, by normalized cut.
 
     \b
     Examples:
       graphcut ncut photo.jpg --overlay segments.png
-      graphcut ncut photo.jpg --cutout object.png
       graphcut ncut photos/ -o labels/ --overlay 'previews/{name}.jpg'
-      graphcut ncut network.txt -k auto -o clusters.csv
+      graphcut ncut network.txt -k auto -o groups.csv
+      graphcut ncut table.csv --format points -k auto -o groups.csv
 
     Prints the sum over parts of cut/volume. Unless told otherwise, an image gets as many
     segments as it seems to have, and a graph or a pixel graph is split in two.

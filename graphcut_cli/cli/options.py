@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from graphcut_cli.cli.command import Command, Option
+from graphcut_cli.cli.command import Command, Option, Sections
 from graphcut_cli.files.graphs.options import DUPLICATES, FORMATS
 from graphcut_cli.outputs.table import OUTPUTS, Output
 
@@ -40,7 +40,11 @@ _output = partial(
 )
 _graph = partial(click.option, cls=Option, section="Reading graphs")
 _points = partial(click.option, cls=Option, section="Reading points (with --format points)")
+_networks = partial(click.option, cls=Option, section="Pretrained networks, for photos")
 _image = partial(click.option, cls=Option, section="Reading images")
+_image_graph = partial(
+    click.option, cls=Option, section="An image's graph (for segments, not objects)"
+)
 _running = partial(click.option, cls=Option, section="Running")
 path_option = partial(click.option, metavar="PATH", type=click.Path(readable=False))
 _path = partial(_output, metavar="PATH", type=click.Path(readable=False))
@@ -98,40 +102,16 @@ _SHARED = [
         default=None,
         help="Scale the columns to one range. Default: if their units are far apart.",
     ),
-    _image(
+    _networks(
         "--pretrained",
         is_flag=True,
         help="Judge the image with DINOv2 and SAM 2. Needs the pretrained extra.",
     ),
-    _image(
+    _networks(
         "--models",
         metavar="FOLDER",
         type=click.Path(readable=False),
         help="Take those networks from this folder, and never download. See graphcut download.",
-    ),
-    _image(
-        "--graph",
-        type=click.Choice(["regions", "pixels"]),
-        metavar="KIND",
-        help="regions (the default), or pixels: Shi and Malik's graph.",
-    ),
-    _image(
-        "--radius",
-        type=float,
-        metavar="R",
-        help="Join pixels this far apart. Default: 3.87.",
-    ),
-    _image(
-        "--sigma-color",
-        type=float,
-        metavar="S",
-        help="Pixel weights fall as exp(-colour distance² / S). Default: 0.1.",
-    ),
-    _image(
-        "--sigma-space",
-        type=float,
-        metavar="S",
-        help="And as exp(-distance² / S). Default: 4.",
     ),
     _image("--page", type=int, metavar="N", help="The page or frame to read, from 1."),
     _image(
@@ -151,6 +131,30 @@ _SHARED = [
         "--axes",
         metavar="LETTERS",
         help="An array's rows (Y), columns (X), channels (C) and planes (Z), in order.",
+    ),
+    _image_graph(
+        "--graph",
+        type=click.Choice(["regions", "pixels"]),
+        metavar="KIND",
+        help="regions (the default), or pixels: Shi and Malik's graph.",
+    ),
+    _image_graph(
+        "--radius",
+        type=float,
+        metavar="R",
+        help="Join pixels this far apart. Default: 3.87.",
+    ),
+    _image_graph(
+        "--sigma-color",
+        type=float,
+        metavar="S",
+        help="Pixel weights fall as exp(-colour distance² / S). Default: 0.1.",
+    ),
+    _image_graph(
+        "--sigma-space",
+        type=float,
+        metavar="S",
+        help="And as exp(-distance² / S). Default: 4.",
     ),
     _running("--json", "as_json", is_flag=True, help="Print one JSON object per input."),
     _running("-q", "--quiet", is_flag=True, help="Print only results and errors."),
@@ -181,7 +185,7 @@ def _option_for(output: Output, option: Function) -> Function:
 
 
 def cutting_command(
-    name: str, *own_options: Function, help: str | None = None
+    name: str, *own_options: Function, help: str | None = None, sections: Sections | None = None
 ) -> Callable[[Function], click.Command]:
     """Make a command with its own options first, and then the shared ones."""
     outputs = OUTPUTS.values()
@@ -191,6 +195,6 @@ def cutting_command(
     def decorate(function: Function) -> click.Command:
         for option in reversed([*own_options, *own_outputs, _INPUTS, *shared_outputs, *_SHARED]):
             function = option(function)
-        return click.command(name, cls=Command, help=help)(function)
+        return click.command(name, cls=Command, help=help, sections=sections)(function)
 
     return decorate
