@@ -5,6 +5,7 @@ import json
 import os
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from dataclasses import replace
 from functools import cached_property, lru_cache, partial
 from typing import Any, NamedTuple
 
@@ -109,7 +110,12 @@ def journals_beside(outputs: Iterable[str | None]) -> Iterator[str]:
             yield os.path.join(os.path.dirname(path.partition("{name}")[0]), NAME)
 
 
-def announce(journal: str, draft: str, real_path: str) -> None:
+def with_witness(request: Request, journal: str) -> Request:
+    """Its files that can hold no stamp are recorded in this journal instead."""
+    return replace(request, witness=partial(_announce, os.path.realpath(journal)))
+
+
+def _announce(journal: str, draft: str, real_path: str) -> None:
     """Record a file before it appears, so that a run that is killed still knows it as its own."""
     home = os.path.realpath(os.path.dirname(journal))
     _append(journal, {"files": {os.path.relpath(real_path, home): state_of(draft)}})

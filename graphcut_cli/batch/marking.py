@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
 
-from graphcut_cli.batch.inputs import walk
+from graphcut_cli.batch.folders import walk
 from graphcut_cli.batch.journal import state_of
 from graphcut_cli.batch.request import Request, Source
 from graphcut_cli.feedback import InputError, collect_notes, counted, note

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator, Sequence
 from itertools import chain
 
-from graphcut_cli.batch.inputs import Found
+from graphcut_cli.batch.folders import Found
 from graphcut_cli.batch.request import Request, Source, is_per_input
 from graphcut_cli.feedback import UsageError
 from graphcut_cli.files.collisions import Write, check_writes

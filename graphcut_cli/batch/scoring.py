@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from graphcut_cli.batch.inputs import walk
+from graphcut_cli.batch.folders import walk
 from graphcut_cli.core.scores import (
     InstanceScores,
     MaskScores,

@@ -13,7 +13,8 @@ from itertools import chain
 from typing import Any, TextIO
 
 from graphcut_cli.batch.doubts import Doubtful
-from graphcut_cli.batch.inputs import Found, are_several, find_sources
+from graphcut_cli.batch.folders import Found
+from graphcut_cli.batch.inputs import are_several, find_sources, outputs_beside
 from graphcut_cli.batch.job import Outcome, run_job
 from graphcut_cli.batch.plan import as_output_path, check_plan, kinds_of
 from graphcut_cli.batch.report import reporting
@@ -109,6 +110,10 @@ def _planned_sources(request: Request, settings: Run) -> list[Source]:
 
 def _run_one(request: Request, settings: Run) -> int:
     [source] = _planned_sources(request, settings)
+    if outputs_beside([source], request, settings.report):  # the next run must know them as ours
+        from graphcut_cli.batch.journal import NAME, with_witness
+
+        request = with_witness(request, os.path.join(os.path.dirname(source.path), NAME))
     with reporting(settings.report, request.method.details) as add_to_report:
         with progress_bar("trials", settings.quiet) as advance, follow_progress(advance):
             outcome = run_job(request, source)
@@ -129,7 +134,7 @@ def _summary(sizes: list[int], unit: str) -> str:
 
 def _run_batch(request: Request, settings: Run) -> int:
     from graphcut_cli.batch.collecting import collecting
-    from graphcut_cli.batch.journal import Journal, announce
+    from graphcut_cli.batch.journal import Journal, with_witness
     from graphcut_cli.batch.runner import local_workers, run_jobs
 
     started, journal = time.monotonic(), Journal(request, settings.report)
@@ -142,7 +147,7 @@ def _run_batch(request: Request, settings: Run) -> int:
     threads = 1 if settings.scheduler else request.method.jobs // processes
     request = request.with_jobs(threads)
     if journal.path:
-        request = replace(request, witness=partial(announce, os.path.realpath(journal.path)))
+        request = with_witness(request, journal.path)
     workers = partial(local_workers, processes)
     if settings.scheduler:
         from graphcut_cli.batch.cluster import cluster_workers

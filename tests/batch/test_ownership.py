@@ -162,3 +162,27 @@ def test_files_beside_several_named_inputs_are_kept(graphcut, refused, no_stamps
     os.remove("a.png")
     for _ in range(2):
         assert "2 done" in graphcut(*photos, "-o", ".", "--report", "run.csv").err
+
+
+def test_a_table_of_the_users_beside_several_named_inputs_is_kept(graphcut, refused, no_stamps):
+    make_photos(".", 2)
+    Path("notes.csv").write_text("photo,place\n0.png,home\n")
+    assert refused("ncut", "0.png", "1.png", "--table", "notes.csv")
+    for _ in range(2):
+        assert "2 done" in graphcut("ncut", "0.png", "1.png", "--table", "parts.csv").err
+
+
+@pytest.mark.parametrize("file_system", ["stamps", "no_stamps"])
+@pytest.mark.parametrize("output", ["in", "in/{name}.png"])
+def test_a_file_beside_one_input_is_replaced_only_by_its_full_name(
+    graphcut, refused, request, file_system, output
+):
+    request.getfixturevalue(file_system)
+    for name in ("in/a.jpg", "in/a.png"):
+        save(name, disc()[0])
+    assert refused("ncut", "in/a.jpg", "-o", output)
+    assert graphcut("ncut", "in/a.jpg", "-o", "in/a.png").status == 0
+    os.remove("in/a.png")
+    for _ in range(2):
+        assert graphcut("ncut", "in/a.jpg", "-o", output).status == 0
+    assert (JOURNAL.name in os.listdir("in")) == (file_system == "no_stamps")
