@@ -11,7 +11,13 @@ from graphcut_cli.feedback import InputError, reason
 from graphcut_cli.files.drafts import open_draft
 from graphcut_cli.files.permissions import copy_permissions
 from graphcut_cli.files.stamps import stamp
-from graphcut_cli.files.targets import descriptor_of, is_stream, refusal_to_replace, status_of
+from graphcut_cli.files.targets import (
+    descriptor_of,
+    is_stream,
+    refusal_to_create,
+    refusal_to_replace,
+    status_of,
+)
 
 # Told of a draft that cannot be stamped, and of its path, before it is put in place.
 Witness = Callable[[str, str], None]
@@ -51,7 +57,8 @@ class Transaction:
         # A link is written through, as a shell's `>` would.
         real_path = os.path.realpath(path)
         old = status_of(real_path)
-        if old and (refusal := refusal_to_replace(path, old)):
+        folder = os.path.dirname(real_path)
+        if refusal := refusal_to_replace(path, old) if old else refusal_to_create(path, folder):
             raise refusal
         with _explained(path):
             with open_draft(real_path, 0o600 if old else 0o666, self._cleanup) as file:

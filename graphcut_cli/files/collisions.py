@@ -12,7 +12,9 @@ from typing import NamedTuple
 from graphcut_cli.feedback import UsageError
 from graphcut_cli.files.targets import (
     descriptor_of,
+    existing_part,
     is_pipe_or_device,
+    refusal_to_create,
     refusal_to_replace,
     status_of,
 )
@@ -54,7 +56,7 @@ class _Targets:
     def __init__(self, writes: Iterable[Write]) -> None:
         self.existing: dict[int, Write] = {}
         self.clashes: list[tuple[Write, Write]] = []
-        self.refusal: UsageError | None = None  # of the first file that may not be replaced
+        self.refusal: UsageError | None = None  # of the first file that cannot be written
         self._new: dict[str, dict[str, Write]] = {}
         self._real_folder = lru_cache(256)(os.path.realpath)
         for write in writes:
@@ -78,6 +80,7 @@ class _Targets:
                 if place == other or _would_be_one_file(place, other):
                     self.clashes.append((alike[other], write))
             alike.setdefault(place, write)
+            self.refusal = self.refusal or refusal_to_create(write.path, os.path.dirname(place))
         elif not stat.S_ISCHR(status.st_mode):  # /dev/null and a terminal take any number
             if (earlier := self.existing.setdefault(_identity(status), write)) is not write:
                 self.clashes.append((earlier, write))
@@ -124,7 +127,5 @@ def _would_be_one_file(first: str, second: str) -> bool:
 
 def _new_part(path: str) -> tuple[str, str]:
     """The last folder on the path that exists, and the rest."""
-    folder = os.path.dirname(path)
-    while not os.path.exists(folder) and folder != os.path.dirname(folder):
-        folder = os.path.dirname(folder)
+    folder = existing_part(os.path.dirname(path))
     return folder, os.path.relpath(path, folder)

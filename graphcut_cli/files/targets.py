@@ -51,3 +51,21 @@ def refusal_to_replace(path: str, status: os.stat_result) -> UsageError | None:
     if not (status.st_mode & 0o222 and os.access(os.path.realpath(path), os.W_OK)):
         return UsageError(f"{path} is read-only. Choose another path, or make it writable.")
     return None
+
+
+def refusal_to_create(path: str, real_folder: str) -> UsageError | None:
+    """Missing folders are made, unless a file has the name of one."""
+    if not os.path.isdir(blocker := existing_part(real_folder)):
+        name = os.path.basename(blocker)
+        return UsageError(
+            f"cannot write {path}: {name} is a file, not a folder. Choose another path, or move "
+            "that file away."
+        )
+    return None
+
+
+def existing_part(path: str) -> str:
+    """The longest start of an absolute path that exists."""
+    while not os.path.exists(path) and path != os.path.dirname(path):
+        path = os.path.dirname(path)
+    return path

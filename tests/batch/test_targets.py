@@ -96,6 +96,12 @@ def test_a_read_only_file_is_refused_with_nothing_written(write):
     assert tree(".") == before
 
 
+@pytest.mark.parametrize("path", ["out/parts.tsv", "out/deeper/parts.tsv"])
+def test_a_file_in_the_place_of_a_folder_is_named(write, path):
+    Path("out").touch()
+    assert f"cannot write {path}: out is a file, not a folder" in write(labels=path)
+
+
 def test_resuming_leaves_read_only_outputs_alone(graphcut):
     make_photos("in", 2)
     graphcut("ncut", "in", "-o", "out")

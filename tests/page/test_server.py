@@ -222,6 +222,7 @@ def test_a_broken_image_costs_only_itself(discs):
         ("in/0.png other/0.png --marks m/", "both write", 2),
         ("in/9.png --marks m/", "no such file", 1),
         ("roads.csv --marks m/", "not an image", 1),
+        ("in --marks roads.csv/", "roads.csv is a file, not a folder", 2),
         ("- --marks m/", "standard input", 2),
         ("in", "--marks", 2),
         ("in --marks m/ --auto --like in/0.png in/1.png", "drop --auto", 2),
