@@ -1,10 +1,13 @@
-"""What the drawings of graphs share: their title, their text and their file."""
+"""What the drawings of graphs share: their colours, their text and their file."""
 
 import threading
 from typing import Any, BinaryIO
 
+from graphcut_cli.core.arrays import Array, Floats
+from graphcut_cli.core.partition import Partition
 from graphcut_cli.feedback import printable
 from graphcut_cli.files.numbers import format_number
+from graphcut_cli.outputs.palette import part_colors
 
 CUT_COLOR = "#d7191c"
 _SETTINGS_LOCK = threading.Lock()
@@ -19,6 +22,21 @@ def short_number(value: float) -> str:
 def short_text(name: object, most: int = 24) -> str:
     text = printable(str(name))
     return text if len(text) <= most else text[: most - 1] + "…"
+
+
+def node_fills(parts: Array) -> Floats:
+    """Each part's colour, light enough for a name to be read on it."""
+    return 0.45 + 0.55 * part_colors(int(parts.max()) + 1)[parts] / 255
+
+
+def label_edge(axes: Any, spot: Floats, text: str, size: int) -> None:
+    box = {"facecolor": "white", "linewidth": 0, "pad": 1}
+    axes.text(*spot, text, ha="center", va="center", size=size, bbox=box)
+
+
+def partless_title(partition: Partition, usual: str) -> str:
+    """What the nodes of label 0 are called."""
+    return "removed" if "removed" in partition.details else usual
 
 
 def save_figure(figure: Any, file: BinaryIO, suffix: str) -> None:

@@ -8,9 +8,15 @@ from graphcut_cli.core.arrays import Array, Floats, Ints
 from graphcut_cli.core.graph import Graph
 from graphcut_cli.core.partition import Partition, part_sizes
 from graphcut_cli.feedback import counted
-from graphcut_cli.outputs.figures import CUT_COLOR, save_figure, short_number
+from graphcut_cli.outputs.figures import (
+    CUT_COLOR,
+    label_edge,
+    node_fills,
+    partless_title,
+    save_figure,
+    short_number,
+)
 from graphcut_cli.outputs.layout import stress_layout
-from graphcut_cli.outputs.palette import part_colors
 
 MAX_PARTS = 60  # the smaller ones share a node
 MAX_WEIGHTS = 30  # edges that are labelled
@@ -21,7 +27,7 @@ def draw_parts(file: BinaryIO, suffix: str, graph: Graph, partition: Partition) 
     from matplotlib.figure import Figure
     from matplotlib.patches import Circle
 
-    node_of, parts, titles = _nodes(partition.labels)
+    node_of, parts, titles = _nodes(partition.labels, partless_title(partition, "no part"))
     sizes = np.bincount(node_of)
     crossing = graph.crossing(partition.labels)
     between = _between(graph, crossing, node_of)
@@ -36,7 +42,7 @@ def draw_parts(file: BinaryIO, suffix: str, graph: Graph, partition: Partition) 
     corner = (low + high - inches) / 2 + (0, 0.3)  # leaves room for the title
     axes.set(xlim=corner[0] + np.array([0, inches[0]]), ylim=corner[1] + np.array([0, inches[1]]))
     _draw_edges(axes, place, radii, between)
-    fills = 0.45 + 0.55 * part_colors(int(parts.max()) + 1)[parts] / 255
+    fills = node_fills(parts)
     for (x, y), radius, fill, title, size in zip(place, radii, fills, titles, sizes, strict=True):
         axes.add_patch(Circle((x, y), radius, facecolor=fill, edgecolor="0.25", zorder=3))
         axes.text(x, y, title, ha="center", va="bottom", size=9, weight="bold", zorder=4)
@@ -51,7 +57,7 @@ def draw_parts(file: BinaryIO, suffix: str, graph: Graph, partition: Partition) 
     save_figure(figure, file, suffix)
 
 
-def _nodes(labels: Ints) -> tuple[Array, Array, list[str]]:
+def _nodes(labels: Ints, partless: str) -> tuple[Array, Array, list[str]]:
     """Where each of the graph's nodes is drawn, and each drawn node's part (or 0) and title."""
     sizes = part_sizes(labels)
     parts = np.flatnonzero(sizes[1:]) + 1
@@ -63,7 +69,7 @@ def _nodes(labels: Ints) -> tuple[Array, Array, list[str]]:
         titles.append(f"{len(parts) - len(shown):,} more")
     if sizes[0]:
         node_of_part[0] = len(titles)
-        titles.append("no part")
+        titles.append(partless)
     return node_of_part[labels], np.pad(shown, (0, len(titles) - len(shown))), titles
 
 
@@ -100,6 +106,5 @@ def _draw_edges(axes: Any, place: Floats, radii: Floats, between: Floats) -> Non
         style = {"linewidth": 0.5 + 4 * strength, "alpha": faint + (0.9 - faint) * strength}
         axes.plot(*place[[one, other]].T, color=CUT_COLOR, **style)
         if len(pairs) <= MAX_WEIGHTS:
-            x, y = place[one] + step * (0.5 + (radii[one] - radii[other]) / (2 * np.hypot(*step)))
-            box = {"facecolor": "white", "linewidth": 0, "pad": 1}
-            axes.text(x, y, short_number(weight), ha="center", va="center", size=9, bbox=box)
+            middle = 0.5 + (radii[one] - radii[other]) / (2 * np.hypot(*step))  # between the rims
+            label_edge(axes, place[one] + middle * step, short_number(weight), size=9)

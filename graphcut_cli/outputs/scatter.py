@@ -9,7 +9,7 @@ from graphcut_cli.core.neighbors import in_common_units
 from graphcut_cli.core.partition import Partition, part_sizes
 from graphcut_cli.feedback import counted
 from graphcut_cli.files.graphs.listing import Points
-from graphcut_cli.outputs.figures import save_figure, short_number, short_text
+from graphcut_cli.outputs.figures import partless_title, save_figure, short_number, short_text
 from graphcut_cli.outputs.palette import COLOR_COUNT, part_colors
 
 MAX_LISTED = 24  # parts in the legend
@@ -37,7 +37,7 @@ def draw_points(file: BinaryIO, suffix: str, points: Points, partition: Partitio
         axes.set_aspect("equal", "datalim")
     if len(sizes) - 1 <= MAX_NUMBERED:
         _number_parts(axes, place, labels)
-    _add_legend(figure, sizes, colors)
+    _add_legend(figure, sizes, colors, partless_title(partition, "none"))
     parts = counted(len(sizes) - 1, "part")
     axes.set_title(f"{len(rows):,} points, {parts}, value {short_number(partition.value)}")
     save_figure(figure, file, suffix)
@@ -85,11 +85,11 @@ def _number_parts(axes: Any, place: Floats, labels: Array) -> None:
         )
 
 
-def _add_legend(figure: Any, sizes: Array, colors: Floats) -> None:
+def _add_legend(figure: Any, sizes: Array, colors: Floats, partless: str) -> None:
     from matplotlib.lines import Line2D
 
     parts = [part for part in [*range(1, len(sizes))[:MAX_LISTED], 0] if sizes[part]]
     dots = [Line2D([], [], linestyle="", marker="o", color=colors[part]) for part in parts]
-    texts = [f"{part or 'none'}: {sizes[part]:,}" for part in parts]
+    texts = [f"{part or partless}: {sizes[part]:,}" for part in parts]
     title = "part: points" + f"\n(the first {MAX_LISTED})" * (len(sizes) - 1 > MAX_LISTED)
     figure.legend(dots, texts, loc="outside right upper", title=title, frameon=False)

@@ -110,3 +110,10 @@ def test_a_large_graph_is_drawn_by_its_parts(graphcut, command, shown):
     nx.write_edgelist(nx.ring_of_cliques(300, 5), "g.txt", data=False)
     assert graphcut(*command.split(), "g.txt", "--overlay", "g.svg").status == 0
     assert shown <= {element.text for element in ElementTree.parse("g.svg").iter()}
+
+
+def test_a_large_drawing_names_the_nodes_that_a_vertex_cut_removes(graphcut):
+    nx.write_edgelist(nx.path_graph(1500), "g.txt", data=False)
+    assert graphcut("mincut", "g.txt", "--vertex-cut", "--overlay", "g.svg").status == 0
+    texts = {element.text for element in ElementTree.parse("g.svg").iter()}
+    assert "removed" in texts and "no part" not in texts
