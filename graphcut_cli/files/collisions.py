@@ -58,6 +58,7 @@ class _Targets:
         self.clashes: list[tuple[Write, Write]] = []
         self.refusal: UsageError | None = None  # of the first file that cannot be written
         self._new: dict[str, dict[str, Write]] = {}
+        self._checked_folders: set[str] = set()
         self._real_folder = lru_cache(256)(os.path.realpath)
         for write in writes:
             self._add(write)
@@ -80,7 +81,9 @@ class _Targets:
                 if place == other or _would_be_one_file(place, other):
                     self.clashes.append((alike[other], write))
             alike.setdefault(place, write)
-            self.refusal = self.refusal or refusal_to_create(write.path, os.path.dirname(place))
+            if (folder := os.path.dirname(place)) not in self._checked_folders:
+                self._checked_folders.add(folder)
+                self.refusal = self.refusal or refusal_to_create(write.path, folder)
         elif not stat.S_ISCHR(status.st_mode):  # /dev/null and a terminal take any number
             if (earlier := self.existing.setdefault(_identity(status), write)) is not write:
                 self.clashes.append((earlier, write))

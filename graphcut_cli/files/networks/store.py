@@ -35,9 +35,10 @@ def download(folder: str | None) -> Path:
         with _locked(Path(folder)):
             for published in (DINO, SAM):
                 fetched_weights(published, Path(folder))
+    place = prepare(folder)
     for name in PASSES:
-        _intact_pass(folder, name)
-    return prepare(folder)
+        _intact_pass(folder, place, name)
+    return place
 
 
 def prepare(models: str | None) -> Path:
@@ -66,24 +67,23 @@ def open_networks(models: str | None, threads: int) -> Networks:
 
 @cache
 def _open_in_process(process: int, models: str | None, threads: int) -> Networks:
-    prepare(models)
-    return Networks(partial(_open_session, models, threads))
+    return Networks(partial(_open_session, models, prepare(models), threads))
 
 
-def _open_session(models: str | None, threads: int, name: str) -> Any:
+def _open_session(models: str | None, place: Path, threads: int, name: str) -> Any:
     import onnxruntime
 
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads, options.log_severity_level = threads, 4
     # Between two passes our own code runs, and waiting threads would slow it.
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-    path = _intact_pass(models, name)
+    path = _intact_pass(models, place, name)
     return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
 
 
-def _intact_pass(models: str | None, name: str) -> Path:
+def _intact_pass(models: str | None, place: Path, name: str) -> Path:
     """A damaged file may still load, and give wrong masks. As a cache, it is made again."""
-    path = _path(prepare(models), name)
+    path = _path(place, name)
     with suppress(OSError):
         if path.with_suffix(_CHECKSUM).read_bytes() == _checksum(path.read_bytes()):
             return path

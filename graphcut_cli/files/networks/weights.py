@@ -14,7 +14,7 @@ _DISK_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EACCES, errno.EROFS, errno.EFB
 
 def local_weights(published: Published, folder: Path) -> Path:
     path = folder / published.name / FILE
-    if not (path.is_file() and _is_intact(path, published)):
+    if not _is_intact(path, published):
         problem = "damaged, or another network" if path.exists() else "missing"
         raise InputError(f"{path} is {problem}. Fetch it with: graphcut download {folder}")
     return path
@@ -22,11 +22,7 @@ def local_weights(published: Published, folder: Path) -> Path:
 
 def fetched_weights(published: Published, folder: Path | None = None) -> Path:
     """Into the folder, or else Hugging Face's own cache. A damaged copy is fetched again."""
-    if (
-        folder
-        and (path := folder / published.name / FILE).is_file()
-        and _is_intact(path, published)
-    ):
+    if folder and _is_intact(path := folder / published.name / FILE, published):
         return path
     for again in (False, True):
         if _is_intact(path := _fetch(published, folder, again), published):
@@ -60,5 +56,7 @@ def _fetch(published: Published, folder: Path | None, again: bool) -> Path:
 
 
 def _is_intact(path: Path, published: Published) -> bool:
+    if not path.is_file():
+        return False
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest() == published.sha256
