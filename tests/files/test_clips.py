@@ -159,6 +159,16 @@ def test_a_frame_does_not_replace_its_animation(graphcut):
         assert graphcut(command, "a.png/1", "-o", "a.png").is_refusal("replace", status=2)
 
 
+@pytest.mark.parametrize(
+    ("shape", "dtype"), [((9, 12, 3), "u2"), ((9, 12), "i8"), ((9, 12), "i4"), ((20, 20, 5), "u1")]
+)
+def test_a_frame_that_a_png_cannot_hold_needs_a_tiff(graphcut, shape, dtype):
+    np.save("a.npy", samples := np.full(shape, np.iinfo(dtype).max, dtype))
+    assert graphcut("frame", "a.npy", "-o", "a.png").is_refusal("cannot hold", ".tif")
+    assert graphcut("frame", "a.npy", "-o", "a.tif").status == 0
+    assert np.array_equal(read_image("a.tif").samples, np.atleast_3d(samples))
+
+
 def test_frames_from_python(tmp_path):
     from graphcut_cli import cut_out, frame, frames
 

@@ -29,6 +29,7 @@ def read_label_maps(source: ImageSource, kind: str | None = None) -> list[Array]
         return [alpha]
     if alpha is not None:
         values = values * (alpha[..., None] > 0)
+    _refuse_nan(values)
     if (values == values[..., :1]).all():
         return [values[..., 0]]
     if values.shape[-1] != 3:
@@ -44,11 +45,20 @@ def _checked(source: object) -> Array:
     if labels.dtype.kind not in "biuf" or not (labels.ndim and labels.size):
         raise InputError("this array is not a label map.")
     check_size(labels.shape)
+    _refuse_nan(labels)
     return labels
+
+
+def _refuse_nan(values: Array) -> None:
+    if values.dtype.kind == "f" and np.isnan(values).any():
+        raise InputError("it holds NaN, which is no label and no opacity. Give those pixels 0.")
 
 
 def _read_bsds(path: str) -> list[Array]:
     from scipy.io import loadmat
 
     with open(path, "rb") as file, blamed_on_file("BSDS500 truth"):
-        return [cell["Segmentation"][0, 0] for cell in loadmat(file)["groundTruth"].ravel()]
+        people = loadmat(file)["groundTruth"].ravel()
+        if not len(people):
+            raise InputError("its groundTruth has no segmentation.")
+        return [_checked(person["Segmentation"][0, 0]) for person in people]

@@ -8,7 +8,8 @@ import numpy as np
 import PIL.Image
 
 from graphcut_cli.core.arrays import Array
-from graphcut_cli.feedback import InputError
+from graphcut_cli.feedback import InputError, counted
+from graphcut_cli.files.images.arrays import PICTURE_CHANNELS
 from graphcut_cli.files.images.raster import Raster
 from graphcut_cli.imaging.image import Metadata
 
@@ -35,6 +36,9 @@ def write_raster(file: BinaryIO, suffix: str, raster: Raster) -> None:
         _write_tiff(file, samples, raster)
     elif raster.is_stack:
         raise InputError(f"a volume cannot be written as {suffix}. Use .tif or .npy.")
+    elif not _fits_picture(samples, suffix):
+        channels = counted(raster.samples.shape[-1], "channel")
+        raise InputError(f"{suffix} cannot hold {channels} of {samples.dtype}. Use .tif.")
     else:
         stated: dict[str, Any] = {"icc_profile": _profile(raster), "dpi": raster.metadata.dpi}
         options = _PILLOW[suffix] | {key: value for key, value in stated.items() if value}
@@ -42,6 +46,13 @@ def write_raster(file: BinaryIO, suffix: str, raster: Raster) -> None:
             PIL.Image.fromarray(samples).save(file, **options)
         except ValueError as error:
             raise InputError(f"cannot write the picture as {suffix}: {error}.") from error
+
+
+def _fits_picture(samples: Array, suffix: str) -> bool:
+    """Pillow would refuse other samples, or clip them."""
+    if samples.ndim == 3:
+        return samples.dtype == np.uint8 and samples.shape[-1] <= PICTURE_CHANNELS
+    return samples.dtype in (bool, np.uint8) or (samples.dtype == np.uint16 and suffix == ".png")
 
 
 def _write_tiff(file: BinaryIO, samples: Array, raster: Raster) -> None:
