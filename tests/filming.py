@@ -23,7 +23,8 @@ def film(path, count=40, codec="libx264", times=None, layout="yuv420p", turn=Non
         stream = container.add_stream(
             codec, 25, options={"g": "8", "bf": "2" if codec in REORDERING else "0"}
         )
-        stream.height, stream.width, stream.pix_fmt = 48, 96, layout
+        encoder = stream.codec_context
+        encoder.height, encoder.width, encoder.pix_fmt = 48, 96, layout
         if turn:
             stream.set_display_rotation(turn)
         for number, time in enumerate(times or range(count)):

@@ -50,6 +50,13 @@ def test_frames_in_any_order_are_those_that_a_player_shows(tmp_path, name):
         assert np.array_equal(read_image(f"{path}/{index + 1}").samples, wanted[index]), index
 
 
+def test_a_tag_need_not_be_utf8(tmp_path):
+    path = Path(film(tmp_path / "a.mp4", 3))
+    assert b"Lavf" in (content := path.read_bytes())  # the encoder's name
+    path.write_bytes(content.replace(b"Lavf", b"L\xe4vf"))
+    assert clips.open_clip(str(path)).count == 3
+
+
 def test_no_frame_is_decoded_from_the_start(tmp_path, monkeypatch):
     clips.open_clip(path := film(tmp_path / "a.mp4", times=UNEVEN))
     decoded, decode = [], video._decoded

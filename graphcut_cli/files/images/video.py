@@ -122,10 +122,12 @@ def library() -> Any:
 
 def _open(path: str) -> Any:
     av = library()
+    # A name is never an address, and a playlist that poses as a video fetches nothing.
+    options: dict[str, Any] = {"container_options": {"protocol_whitelist": "file"}}
+    if int(av.__version__.partition(".")[0]) < 19:  # these fail on a tag that is not UTF-8
+        options["metadata_errors"] = "replace"
     try:
-        # A name is never an address, and a playlist that poses as a video fetches nothing.
-        options = {"protocol_whitelist": "file"}
-        return av.open(os.path.abspath(path), container_options=options, metadata_errors="replace")
+        return av.open(os.path.abspath(path), **options)
     except av.FFmpegError:
         raise InputError("it is damaged, cut short, or not a video.") from None
 
@@ -148,7 +150,7 @@ def _contents_of(path: str, version: object) -> _Contents:
     stored, end = 0, 0.0
     with _open(path) as container:
         stream = _stream_of(container)
-        check_size((stream.width, stream.height))
+        check_size((stream.codec_context.width, stream.codec_context.height))
         with suppress(av.FFmpegError):  # what came before the damage still counts
             for packet in container.demux():
                 if packet.pts is not None and packet.time_base:
