@@ -48,19 +48,9 @@ lint: .venv/with-lint .venv/with-test .venv/with-pretrained
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-docs: export PATH := $(CURDIR)/$(BIN):$(PATH)
 docs: .venv/built .venv/with-pretrained .venv/with-browser
-	$(BIN)/python docs/write_commands.py
-	$(MAKE) -B -C examples/compare OUT=$(CURDIR)/out/compare
-	cp out/compare/criteria.jpg docs/pictures/
-	$(BIN)/graphcut ncut images/astronaut.jpg --overlay out/segments.png
-	$(BIN)/graphcut mincut images/coffee.jpg --box examples/coffee_box.txt --scribbles examples/coffee_scribbles.png --cutout out/cup.png
-	$(BIN)/python examples/sheet.py docs/pictures/results.jpg "photo,graphcut ncut,photo,graphcut mincut with marks" \
-		images/astronaut.jpg out/segments.png images/coffee.jpg out/cup.png
-	$(BIN)/python docs/write_edges.py out
-	$(BIN)/python examples/sheet.py docs/pictures/edges.jpg "photo at 200%,with --hard,cut-out on black,and on white" \
-		out/photo.png out/hard.png out/black.png out/white.png
-	$(BIN)/python -m docs.write_screenshot docs/pictures/marking.jpg
+	$(BIN)/python -m docs.write_commands
+	$(BIN)/python -m docs.write_pictures
 
 bench: .venv/built .venv/with-bench .venv/with-pretrained .venv/with-oracle .venv/with-browser
 	$(BIN)/python -m benchmarks "$(DATA)" $(BENCHMARKS)

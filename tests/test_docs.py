@@ -1,30 +1,29 @@
 """The manual and the examples do what they say."""
 
 import doctest
-import os
+import fnmatch
 import re
 import runpy
-import shutil
+import shlex
 import subprocess
 import sys
 from pathlib import Path
 
+import click
 import pytest
+from manual import PAGES, check_command, lines_of, runnable, shell_in
 from support import ROOT, make_photos, pixels_of, tree
 
 from graphcut_cli.api import graphs, images
+from graphcut_cli.cli import main
 from graphcut_cli.cli.main import COMMANDS
+from graphcut_cli.version import VERSION
 
 
 @pytest.fixture
 def shell(tmp_path, monkeypatch):
-    """Run a command line beside copies of the bundled files, with graphcut on the path."""
-    for folder in ("images", "examples"):
-        shutil.copytree(ROOT / folder, tmp_path / folder, ignore=shutil.ignore_patterns("out"))
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")
-    monkeypatch.delenv("MAKEFLAGS", raising=False)
-    return lambda line: subprocess.run(line, shell=True, capture_output=True, text=True)
+    return shell_in(tmp_path)
 
 
 def test_the_command_reference_is_current():
@@ -37,16 +36,41 @@ def test_help_starts_with_examples(graphcut, command):
     assert graphcut(*command.split(), "--help").out.splitlines()[2] == "Examples:"
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/batches.md"])
-def test_the_commands_shown_work(shell, page):
-    blocks = re.findall(r"```sh\n(.*?)```", (ROOT / page).read_text("utf-8"), re.DOTALL)
-    lines = [line for block in blocks for line in block.splitlines() if line.startswith("graphcut")]
-    assert lines
-    for line in lines:
-        result = shell(line)
-        assert result.returncode == 0, result.stderr
-        if shown := re.search(r"# prints (\S+)", line):
-            assert result.stdout == shown[1] + "\n"
+def test_no_help_loads_numpy():
+    asking = f"[main([command, '--help']) for command in {list(COMMANDS)}], main(['--help'])"
+    script = f"import sys; from graphcut_cli.cli.main import main; {asking}; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-P", "-c", script], text=True)
+    modules = loaded.splitlines()[-1].split()
+    assert "click" in modules and "numpy" not in modules
+
+
+def test_each_option_of_mincut_stands_under_a_job(graphcut):
+    shown = graphcut("mincut", "--help").out
+    assert "\nOptions:" not in shown
+    assert re.search(r"^Count cells.*:\n  --instances ", shown, re.MULTILINE)
+    assert shown.count("\n  --instances ") == 1
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if runnable(page)])
+def test_the_commands_shown_work(shell, tmp_path, page):
+    """Those with the networks run as they stand in pretrained/check_manual.py."""
+    for line in runnable(page):
+        check_command(shell, tmp_path, line.replace(" --pretrained", ""))
+
+
+def test_the_commands_on_other_files_and_in_the_help_can_be_parsed():
+    lines = [line for page in PAGES for line in lines_of(page, "text")]
+    commands = [line for line in lines if line.startswith("graphcut ")]
+    assert len(commands) > 30
+    root = click.Context(main.graphcut)
+    for line in commands:
+        _, name, *arguments = shlex.split(line, comments=True)
+        main.graphcut.get_command(root, name).make_context(name, arguments, root)
+
+
+def test_the_changelog_starts_with_this_version():
+    newest = re.search(r"^## (.*)", (ROOT / "CHANGELOG.md").read_text("utf-8"), re.MULTILINE)[1]
+    assert newest == ("Unreleased" if "dev" in VERSION else VERSION)
 
 
 def test_the_python_examples_work(shell):
@@ -58,9 +82,24 @@ def test_the_python_examples_work(shell):
 
 
 def test_links_lead_somewhere():
-    for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")]:
+    for page in [ROOT / name for name in [*PAGES, "CHANGELOG.md"]]:
         for target in re.findall(r"\]\(([^)#]+)", page.read_text("utf-8")):
             assert (page.parent / target).exists(), f"{page.name}: {target}"
+
+
+def test_the_readme_lists_every_page_and_every_picture_is_shown():
+    readme = (ROOT / "README.md").read_text("utf-8")
+    assert [page for page in PAGES[1:] if f"]({page})" not in readme] == []
+    manual = "".join((ROOT / page).read_text("utf-8") for page in PAGES)
+    pictures = {picture.name for picture in ROOT.glob("docs/pictures/*")}
+    assert set(re.findall(r"pictures/(.*?)\)", manual)) == pictures
+
+
+def test_the_terms_of_every_shipped_model_are_stated():
+    names = re.findall(r"`([\w*]+)`", (ROOT / "docs/models.md").read_text("utf-8"))
+    models = [model.stem for model in ROOT.glob("graphcut_cli/imaging/models/*.json")]
+    stated = {model for name in names for model in fnmatch.filter(models, name)}
+    assert models and stated == set(models)
 
 
 def test_the_batch_script_lists_failures_and_resumes(shell):
