@@ -153,6 +153,7 @@ def test_a_table_among_the_inputs_replaces_only_its_own(graphcut):
 
 
 def test_a_run_in_which_all_fails_keeps_the_old_table(graphcut):
-    Path("t.csv").write_text("old")
-    assert graphcut("ncut", "a.png", "b.png", "--table", "t.csv").status == 1
-    assert Path("t.csv").read_text() == "old"
+    Path("out").mkdir()
+    Path("out/t.csv").write_text("old")
+    assert graphcut("ncut", "a.png", "b.png", "--table", "out/t.csv").status == 1
+    assert Path("out/t.csv").read_text() == "old"
