@@ -4,7 +4,7 @@ Messages name options as the commands do. The Python API respells them on their 
 """
 
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 
@@ -59,8 +59,30 @@ def follow_progress(follower: Callable[[int, int], None]) -> Iterator[None]:
         _follower.reset(token)
 
 
-def reason(error: OSError) -> str:
-    return f"{(error.strerror or str(error)).lower()}."
+def reason(error: Exception) -> str:
+    """Any error as the end of a line for the user."""
+    if isinstance(error, InputError):
+        return str(error)
+    if isinstance(error, OSError):
+        return f"{(error.strerror or str(error)).lower()}."
+    if isinstance(error, MemoryError):
+        return "there is not enough memory for this input."
+    return f"internal error, please report it: {error!r}"
+
+
+def detail_of(error: BaseException) -> str:
+    """A library's own words, short enough for part of a line."""
+    return " ".join(str(error).split())[:200].rstrip(".") or type(error).__name__
+
+
+@contextmanager
+def naming(subject: str) -> Iterator[None]:
+    """Say what a complaint is about, such as which file."""
+    try:
+        yield
+    except (InputError, OSError) as error:
+        kind = UsageError if isinstance(error, UsageError) else InputError
+        raise kind(f"{subject}: {reason(error)}") from error
 
 
 @contextmanager
@@ -71,8 +93,7 @@ def blamed_on_file(kind: str) -> Iterator[None]:
     except (InputError, MemoryError):
         raise
     except Exception as error:
-        detail = " ".join(str(error).split())[:200].rstrip(".") or type(error).__name__
-        raise InputError(f"cannot be read as {kind}: {detail}.") from error
+        raise InputError(f"cannot be read as {kind}: {detail_of(error)}.") from error
 
 
 def printable(text: str) -> str:
@@ -86,3 +107,12 @@ def printable(text: str) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def size_text(shape: Sequence[int]) -> str:
+    """An array's shape as people give it, with the width first."""
+    return " x ".join(map(str, shape[::-1]))
+
+
+def missing_extra(problem: str, extra: str) -> InputError:
+    return InputError(f"{problem}. In graphcut's source folder, run: pip install '.[{extra}]'")

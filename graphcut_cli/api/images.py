@@ -15,7 +15,8 @@ from graphcut_cli.api.node_scores import NodeGroups, is_of_nodes, score_nodes
 from graphcut_cli.api.results import ImageCut
 from graphcut_cli.checks import listed, require_choice
 from graphcut_cli.core.arrays import Array
-from graphcut_cli.core.scores import Scores, compare
+from graphcut_cli.core.comparing import compare
+from graphcut_cli.core.scores import Scores
 from graphcut_cli.feedback import UsageError
 from graphcut_cli.files.examples import Learned
 from graphcut_cli.files.images.clips import open_clip

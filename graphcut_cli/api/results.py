@@ -12,10 +12,11 @@ from graphcut_cli.api.calling import public
 from graphcut_cli.core.arrays import Array, Ints, Mask, Shape
 from graphcut_cli.core.partition import Details
 from graphcut_cli.feedback import InputError, UsageError
-from graphcut_cli.files.kinds import file_of, name_of
+from graphcut_cli.files.kinds import file_of, name_of, path_of
 from graphcut_cli.methods.roads import GraphResult, ObjectRoad, Road
+from graphcut_cli.outputs.checks import check_format, check_style
 from graphcut_cli.outputs.style import Style
-from graphcut_cli.outputs.table import OUTPUTS, check_style
+from graphcut_cli.outputs.table import OUTPUTS
 
 if TYPE_CHECKING:
     from graphcut_cli.imaging.segmentation import Segmentation
@@ -43,11 +44,8 @@ class _Cut:
             raise KeyboardInterrupt  # a script must not run on past Ctrl-C
         self.value, self.labels, self.details = result.value, result.labels, result.details
         self._road, self._shape = road, result.labels.shape
-        sources = [source, *(vars(road.marks).values() if isinstance(road, ObjectRoad) else ())]
-        sources += road.examples.paths() if isinstance(road, ObjectRoad) else []
-        sources += [pairs.path] if (pairs := getattr(road.method, "pairs", None)) else []
         self._input = os.fspath(source) if isinstance(source, str | os.PathLike) else ""
-        self._inputs = [path for path in map(_file_behind, sources) if path]
+        self._inputs = _files_read(source, road)
 
     def _checked_labels(self) -> Ints:
         return _checked(self.labels, self._shape)
@@ -60,7 +58,7 @@ class _Cut:
         self, result: "GraphResult | Segmentation", style: Style, given: dict[str, Path]
     ) -> None:
         from graphcut_cli.files.collisions import Write, check_writes
-        from graphcut_cli.outputs.writing import Origin, check_format, write_outputs
+        from graphcut_cli.outputs.writing import Origin, write_outputs
 
         kind, has_marks = self._road.kind, isinstance(self._road, ObjectRoad)
         offered = [
@@ -69,13 +67,13 @@ class _Cut:
             if kind in output.suffixes and (output.with_marks or not has_marks)
         ]
         paths = {name: os.fspath(path) for name, path in given.items() if path is not None}
-        check_style([name for name, value in vars(style).items() if value], list(paths))
+        check_style(style, paths)
         for name, path in paths.items():
             if name not in offered:
                 raise UsageError(f"this cut has no output {name}. It has {', '.join(offered)}.")
             if by_product := OUTPUTS[name].by_product:
                 self._require(by_product, UsageError)
-            check_format(name, path, kind, style.background is not None)
+            check_format(name, path, kind, style)
         check_writes([Write(path, name) for name, path in paths.items()], self._inputs)
         write_outputs(paths, result, style, Origin(self._input, name_of(self._input), self._road))
 
@@ -263,12 +261,15 @@ class ImageCut(_Cut):
         return Rendering(self._edited(), Style(**style))
 
 
-def _file_behind(source: object) -> str | None:
-    """An input's path. A Pillow image and a NumPy memory map know theirs."""
-    path = getattr(source, "filename", source)
-    if not (isinstance(path, str | os.PathLike) and path):
-        return None
-    return "-" if os.fspath(path) == "-" else os.path.realpath(file_of(os.fspath(path)))
+def _files_read(source: object, road: Road) -> list[str]:
+    """Those that `save` must not replace, from whichever folder is current by then."""
+    sources = [source]
+    if isinstance(road, ObjectRoad):
+        sources += [*vars(road.marks).values(), *road.examples.paths()]
+    if pairs := getattr(road.method, "pairs", None):
+        sources.append(pairs.path)
+    paths = filter(None, map(path_of, sources))
+    return [path if path == "-" else os.path.realpath(file_of(path)) for path in paths]
 
 
 def _checked(labels: object, shape: Shape) -> Ints:

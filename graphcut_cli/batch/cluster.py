@@ -14,7 +14,7 @@ from graphcut_cli.batch.job import WORKER_DIED, Outcome, failure
 from graphcut_cli.batch.remote import packed_job
 from graphcut_cli.batch.request import Request, Source
 from graphcut_cli.batch.runner import Pending, Start
-from graphcut_cli.feedback import InputError
+from graphcut_cli.feedback import InputError, detail_of, missing_extra
 from graphcut_cli.version import VERSION
 
 CONNECT_SECONDS = 10
@@ -29,9 +29,7 @@ def cluster_workers(address: str, tell: Callable[[str], None]) -> Iterator[Start
         from distributed import Client
         from distributed.versions import VersionMismatchWarning
     except ImportError:
-        raise InputError(
-            "--scheduler needs Dask. In graphcut's source folder, run: pip install '.[cluster]'"
-        ) from None
+        raise missing_extra("--scheduler needs Dask", "cluster") from None
     logging.disable()  # Dask and Tornado log tracebacks, each logger at a level of its own
     warnings.filterwarnings("ignore", category=VersionMismatchWarning)  # a table of many lines
     try:
@@ -95,8 +93,7 @@ class _Cluster:
             return failure(source, WORKER_DIED)
         # A job reports its own faults, so this is the cluster's: perhaps a worker that came late.
         self.check_versions()
-        detail = " ".join(str(error).split())[:200].rstrip(".")
-        raise _unfit(f"a Dask worker cannot run this graphcut's jobs ({detail})")
+        raise _unfit(f"a Dask worker cannot run this graphcut's jobs ({detail_of(error)})")
 
     @contextmanager
     def _asking(self) -> Iterator[None]:

@@ -9,8 +9,9 @@ from typing import IO
 from graphcut_cli.batch.job import Outcome
 from graphcut_cli.batch.request import Request, Source
 from graphcut_cli.files.atomic import Transaction
+from graphcut_cli.files.kinds import suffix_of
 from graphcut_cli.outputs.collection import Collection, Piece, collector_of
-from graphcut_cli.outputs.table import OUTPUTS, suffix_of
+from graphcut_cli.outputs.table import OUTPUTS
 
 
 @contextmanager

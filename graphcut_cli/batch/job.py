@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from graphcut_cli.batch.request import Request, Source
 from graphcut_cli.core.partition import part_sizes
-from graphcut_cli.feedback import InputError, UsageError, collect_notes, reason
+from graphcut_cli.feedback import UsageError, collect_notes, reason
 from graphcut_cli.files.numbers import plain_number
 from graphcut_cli.outputs.writing import Origin, pieces_of, write_outputs
 
@@ -38,16 +38,10 @@ def run_job(request: Request, source: Source) -> Outcome:
         with collect_notes() as notes:
             record, pieces = _run(request, source)
             return Outcome(record, tuple(notes), pieces=pieces)
-    except InputError as error:
-        return failure(source, str(error), isinstance(error, UsageError))
-    except OSError as error:
+    except Exception as error:  # even a fault of ours on one file must not end a night's run
         if isinstance(error, BrokenPipeError) and "-" in request.outputs.values():
             raise  # as after `| head`, which ends the run quietly
-        return failure(source, reason(error))
-    except MemoryError:
-        return failure(source, "there is not enough memory for this input.")
-    except Exception as error:  # a fault of ours on one file must not end a night's run
-        return failure(source, f"internal error, please report it: {error!r}")
+        return failure(source, reason(error), isinstance(error, UsageError))
 
 
 def _located(request: Request, path: str) -> str:

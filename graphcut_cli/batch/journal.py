@@ -59,8 +59,11 @@ class Journal:
 
     def _key_of(self, source: Source) -> str:
         request = self._request
-        states = {kind: (path, state_of(path)) for kind, path in request.marks_of(source).items()}
-        marks = {kind: e for kind, e in states.items() if e[1] or not request.may_lack(kind)}
+        marks = {
+            kind: (path, state)
+            for kind, path in request.marks_of(source).items()
+            if (state := state_of(path)) or not request.may_lack(kind)
+        }
         if request.takes_corrections and source.marks and source.marks.is_missing:
             source = source._replace(marks=None)
         facts = (self._options, source, state_of(source.path), marks)

@@ -9,11 +9,11 @@ from graphcut_cli.batch.folders import walk
 from graphcut_cli.batch.journal import state_of
 from graphcut_cli.batch.request import Request, Source
 from graphcut_cli.feedback import InputError, collect_notes, counted, note
+from graphcut_cli.files.kinds import suffix_of
 from graphcut_cli.files.marks.annotations import SUFFIXES, Finder, read_annotations
 from graphcut_cli.files.marks.classes import LISTS, Classes
 from graphcut_cli.files.marks.coco import DataSet
 from graphcut_cli.files.marks.sources import MarksFile
-from graphcut_cli.outputs.table import suffix_of
 
 MOST_NAMED = 5
 
@@ -65,8 +65,8 @@ def _excerpts(
         for at in best:
             files[at] = finder.excerpt(place) if len(best) == 1 else unsure
     unused = [name for place, name in enumerate(data_set.names) if place not in claims]
-    _name(finder, unused, "listed image", "not among the inputs")
-    _name(finder, data_set.unknown_ids, "image id", "with annotations, but not among its images")
+    _tell_of(finder, unused, "listed image", "not among the inputs")
+    _tell_of(finder, data_set.unknown_ids, "image id", "with annotations, but not among its images")
     return files
 
 
@@ -76,12 +76,12 @@ def _own_files(sources: Sequence[Source], finder: Finder, request: Request) -> l
         files = _shared(files[0], sources, request)
     present = [file.path for file in files if not file.is_missing]
     if finder.is_per_image and request.is_batch:
-        _name(finder, _unused_files(finder, present, request), "file", "with no image")
+        _tell_of(finder, _unused_files(finder, present, request), "file", "with no image")
     is_yolo = set(map(suffix_of, present)) == {".txt"}
     if request.is_batch and is_yolo and not request.takes_corrections:
         # YOLO's own rule: an image that shows no object needs no file.
         bare = [each.path for each, file in zip(sources, files, strict=True) if file.is_missing]
-        _name(finder, bare, "image", "with no file, and so with no marked object")
+        _tell_of(finder, bare, "image", "with no file, and so with no marked object")
         files = [file._replace(problem=None) if file.is_missing else file for file in files]
     if request.is_batch and not finder.classes and _writes_yolo(request):
         classes = _classes_in(sources, files)
@@ -112,7 +112,8 @@ def _writes_yolo(request: Request) -> bool:
 def _unused_files(finder: Finder, used: Sequence[str], request: Request) -> list[str]:
     """Only a folder of marks is searched: a pattern may start anywhere, and hold anything."""
     folder, suffixes = finder.folder or ".", set(map(suffix_of, used)) or set(SUFFIXES)
-    if not (finder.is_folder or os.path.basename(finder.given)[:7] == "{name}.") or folder == ".":
+    is_named_alike = finder.is_folder or os.path.basename(finder.given).startswith("{name}.")
+    if not is_named_alike or folder == ".":
         return []
     known = set(map(os.path.normpath, [*used, *request.outputs.values()]))
     paths = (os.path.join(folder, path) for path, is_plain in walk(folder) if is_plain)
@@ -142,7 +143,7 @@ def _tell_classes(classes: Classes, why: str) -> None:
         note(f"YOLO's classes are {listed}. {why}")
 
 
-def _name(finder: Finder, names: Sequence[object], noun: str, fault: str) -> None:
+def _tell_of(finder: Finder, names: Sequence[object], noun: str, fault: str) -> None:
     if names:
         listed = [*map(str, names[:MOST_NAMED]), *["..."] * (len(names) > MOST_NAMED)]
         note(f"marks {finder.given}: {counted(len(names), noun)} {fault}: {', '.join(listed)}")

@@ -2,15 +2,15 @@
 
 import os
 from collections.abc import Iterator, Sequence
-from itertools import chain
 
 from graphcut_cli.batch.folders import Found
 from graphcut_cli.batch.request import Request, Source, is_per_input
 from graphcut_cli.feedback import UsageError
 from graphcut_cli.files.collisions import Write, check_writes
+from graphcut_cli.files.kinds import suffix_of
 from graphcut_cli.files.targets import is_null, is_stream
-from graphcut_cli.outputs.table import OUTPUTS, check_suffix, flag, suffix_of, with_article
-from graphcut_cli.outputs.writing import check_format
+from graphcut_cli.outputs.checks import check_format, check_suffix, is_bare_stream, with_article
+from graphcut_cli.outputs.table import OUTPUTS, flag
 
 REPORT_SUFFIXES = (".csv", ".tsv", ".json", ".jsonl")
 _OWN_OPTIONS = {
@@ -36,29 +36,18 @@ def check_plan(request: Request, found: Found, report: str | None, resume: bool)
             raise UsageError(
                 f"{flag(option)} is not for {next(iter(kinds))}s. Use -o for the parts."
             )
-        takes_several = OUTPUTS[option].collector or is_per_input(path) or is_null(path)
-        if len(sources) > 1 and not takes_several:
-            is_clip = sources[0].file == sources[-1].file != sources[0].path
-            allowed = [each for listed in OUTPUTS[option].suffixes.values() for each in listed]
-            example = f"{{name}}{suffix_of(path)}" if suffix_of(path) in allowed else ""
-            raise UsageError(
-                f"with several inputs, {flag(option)} needs a folder or a pattern, such as "
-                f"'out/{example}'.{' Or choose a frame with --page N.' * is_clip}"
-            )
+        if len(sources) > 1:
+            _check_takes_several(option, path, sources)
     for kind in sorted(kinds):
         for option, path in request.patterns(kind).items():
             if not (suffix_of(path) or is_stream(path)):
                 raise UsageError(f"{flag(option)} {path} needs an extension, or a / for a folder.")
-            check_format(option, path, kind, request.style.background is not None)
-    if report and (suffix_of(report) or not is_stream(report)):
+            check_format(option, path, kind, request.style)
+    if report and not is_bare_stream(report):
         check_suffix("--report", report, REPORT_SUFFIXES)
     if request.outputs or report:
-        inputs = (
-            path for each in sources for path in (each.file, *request.marks_of(each).values())
-        )
-        marks = {each.marks.path for each in sources if each.marks and not each.marks.is_missing}
-        read = chain(inputs, marks, request.examples.paths(), request.pairs_paths())
-        check_writes(_writes(request, sources, report, resume), read, found.bystanders)
+        writes = _writes(request, sources, report, resume)
+        check_writes(writes, _reads(request, sources), found.bystanders)
     for path in found.doubtful:
         raise UsageError(
             f"{path} lies among the inputs and is named as an output, but is not known as "
@@ -69,6 +58,27 @@ def check_plan(request: Request, found: Found, report: str | None, resume: bool)
 def kinds_of(sources: Sequence[Source]) -> set[str]:
     """A missing file has no kind. It is reported as missing, whatever it was meant to be."""
     return {source.kind for source in sources if source.path == "-" or os.path.exists(source.file)}
+
+
+def _check_takes_several(option: str, path: str, sources: Sequence[Source]) -> None:
+    output, suffix = OUTPUTS[option], suffix_of(path)
+    if output.collector or is_per_input(path) or is_null(path):
+        return
+    is_allowed = any(suffix in allowed for allowed in output.suffixes.values())
+    example = f"out/{{name}}{suffix}" if is_allowed else "out/"
+    is_one_clip = sources[0].file == sources[-1].file != sources[0].path
+    raise UsageError(
+        f"with several inputs, {output.flag} needs a folder or a pattern, such as "
+        f"'{example}'.{' Or choose a frame with --page N.' * is_one_clip}"
+    )
+
+
+def _reads(request: Request, sources: Sequence[Source]) -> Iterator[str]:
+    for source in sources:
+        yield source.file
+        yield from request.marks_of(source).values()
+    yield from {each.marks.path for each in sources if each.marks and not each.marks.is_missing}
+    yield from request.examples.paths() + request.pairs_paths()
 
 
 def _writes(

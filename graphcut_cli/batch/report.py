@@ -8,8 +8,8 @@ from contextlib import contextmanager, suppress
 from typing import Any
 
 from graphcut_cli.files.atomic import Transaction
+from graphcut_cli.files.kinds import suffix_of
 from graphcut_cli.files.tables import text_cell
-from graphcut_cli.outputs.table import suffix_of
 
 _COMMON = ["input", "command", "value", "nodes", "edges", "parts", "sizes"]
 _STEPS = ["read", "solve", "write"]

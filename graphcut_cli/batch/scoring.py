@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from graphcut_cli.batch.folders import walk
+from graphcut_cli.core.comparing import compare
 from graphcut_cli.core.scores import (
     InstanceScores,
     MaskScores,
@@ -17,11 +18,10 @@ from graphcut_cli.core.scores import (
     RegionScores,
     Scores,
     by_name,
-    compare,
     pool_instance_scores,
     pool_region_scores,
 )
-from graphcut_cli.feedback import InputError, UsageError, collect_notes, reason
+from graphcut_cli.feedback import InputError, UsageError, collect_notes, naming, reason
 from graphcut_cli.files.graphs.memberships import compare_groups, read_groups
 from graphcut_cli.files.images.label_maps import read_label_maps
 from graphcut_cli.files.kinds import (
@@ -32,6 +32,8 @@ from graphcut_cli.files.kinds import (
     split_suffix,
 )
 from graphcut_cli.methods.method import usable_cores
+
+_Pair = tuple[str, list[str]]  # a result, and the truths of its name
 
 
 class _Scored(NamedTuple):
@@ -56,33 +58,39 @@ def score_paths(
         kind = "nodes"
     if column is not None and kind != "nodes":
         raise UsageError(f"--column would be ignored with --kind {kind}.")
-    name = split_suffix(os.path.basename(result))[0]
-    results = _label_files(result, kind) if is_folder else {name: [result]}
-    truths = _label_files(truth, kind) if os.path.isdir(truth) else dict.fromkeys(results, [truth])  # noqa: RUF024
-    if not results:
-        raise InputError(f"{result}: the folder has no label maps, masks or tables of nodes.")
-    pairs = [(path, truths.get(name, [])) for name, paths in results.items() for path in paths]
-
-    scored = []
-    executor = ThreadPoolExecutor(jobs or usable_cores())
-    try:
-        outcomes = list(executor.map(lambda pair: _score(pair[0], pair[1], kind, column), pairs))
-        if kind is None and (common := _common_kind(outcomes)):
-            outcomes = list(
-                executor.map(lambda pair: _score(pair[0], pair[1], common, None), pairs)
-            )
-        for (path, _), outcome in zip(pairs, outcomes, strict=True):
-            if isinstance(outcome, str):
-                yield {"input": path, "error": outcome}
-            else:
-                scored.append(outcome)
-                yield {"input": path, "command": "score", **by_name(outcome.scores)} | (
-                    {"notes": outcome.notes} if outcome.notes else {}
-                )
-    finally:
-        executor.shutdown(cancel_futures=True)
+    pairs = _pairs(result, truth, kind)
+    outcomes = _score_all(pairs, kind, column, jobs)
+    if kind is None and (common := _common_kind(outcomes)):
+        outcomes = _score_all(pairs, common, column, jobs)
+    for (path, _), outcome in zip(pairs, outcomes, strict=True):
+        if isinstance(outcome, str):
+            yield {"input": path, "error": outcome}
+        else:
+            notes = {"notes": outcome.notes} if outcome.notes else {}
+            yield {"input": path, "command": "score", **by_name(outcome.scores), **notes}
+    scored = [outcome for outcome in outcomes if not isinstance(outcome, str)]
     if is_folder and scored:
         yield {"input": result, "command": "score", "files": len(scored), **_mean(scored)}
+
+
+def _pairs(result: str, truth: str, kind: str | None) -> list[_Pair]:
+    if not os.path.isdir(truth):
+        return [(result, [truth])]
+    results = {split_suffix(os.path.basename(result))[0]: [result]}
+    if os.path.isdir(result) and not (results := _label_files(result, kind)):
+        raise InputError(f"{result}: the folder has no label maps, masks or tables of nodes.")
+    truths = _label_files(truth, kind)
+    return [(path, truths.get(name, [])) for name, paths in results.items() for path in paths]
+
+
+def _score_all(
+    pairs: list[_Pair], kind: str | None, column: str | None, jobs: int | None
+) -> list[_Scored | str]:
+    executor = ThreadPoolExecutor(jobs or usable_cores())
+    try:
+        return list(executor.map(lambda pair: _score(pair[0], pair[1], kind, column), pairs))
+    finally:
+        executor.shutdown(cancel_futures=True)  # after Ctrl-C
 
 
 def _holds_tables(result: str, truth: str) -> bool:
@@ -106,21 +114,20 @@ def _score(path: str, truths: list[str], kind: str | None, column: str | None) -
     """Return the scores, or what is wrong."""
     if len(truths) != 1:
         return f"one truth of the same name is needed, and there are {len(truths)}."
-    blamed = ""
+    [truth] = truths
     try:
         if kind == "nodes":
             with collect_notes() as notes:
                 found = read_groups(path)
-                blamed = f"its truth {truths[0]}: "
-                return _Scored(
-                    compare_groups(found, read_groups(truths[0], column, found)), 1, notes
-                )
+                with naming(f"its truth {truth}"):
+                    scores = compare_groups(found, read_groups(truth, column, found))
+            return _Scored(scores, 1, notes)
         labels = read_label_maps(path, kind)[0]
-        blamed = f"its truth {truths[0]}: "
-        wanted = read_label_maps(truths[0], kind)
-        return _Scored(compare(labels, wanted, kind), labels.size * len(wanted))
-    except (InputError, OSError) as error:
-        return blamed + (reason(error) if isinstance(error, OSError) else str(error))
+        with naming(f"its truth {truth}"):
+            wanted = read_label_maps(truth, kind)
+            return _Scored(compare(labels, wanted, kind), labels.size * len(wanted))
+    except Exception as error:  # as in a run, one file must not cost the others
+        return reason(error)
 
 
 def _common_kind(outcomes: list[_Scored | str]) -> str | None:

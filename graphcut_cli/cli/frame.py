@@ -1,14 +1,11 @@
 """`graphcut frame`."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-
 import click
 
 from graphcut_cli.cli.command import Command
 from graphcut_cli.cli.options import path_option
 from graphcut_cli.cli.terminal import progress_bar
-from graphcut_cli.feedback import InputError, reason
+from graphcut_cli.feedback import naming
 
 
 @click.command("frame", cls=Command)
@@ -36,7 +33,7 @@ def frame(source: str, output: str) -> int:
     check_writes([Write(path, "-o") for path in paths.values()], [file_of(source)])
     with progress_bar("frames", quiet=False) as advance:
         for done, (each, path) in enumerate(paths.items(), 1):
-            with _blamed_on(each):
+            with naming(each):
                 _save(each, path)
             advance(done, len(paths))
     return 0
@@ -47,7 +44,7 @@ def _paths_of_frames(source: str, output: str) -> dict[str, str]:
     from graphcut_cli.batch.request import is_folder
     from graphcut_cli.files.images.clips import is_clip, open_clip
     from graphcut_cli.files.kinds import FRAME_SUFFIX, in_clip, name_of
-    from graphcut_cli.outputs.table import check_suffix
+    from graphcut_cli.outputs.checks import check_suffix
 
     is_whole = is_clip(source)
     output = as_output_path(output, is_whole)
@@ -55,7 +52,7 @@ def _paths_of_frames(source: str, output: str) -> dict[str, str]:
     check_suffix("-o", pattern, (".png", ".tif", ".tiff", ".jpg", ".jpeg"))
     frames = [source]
     if is_whole and "{name}" in pattern:
-        with _blamed_on(source):
+        with naming(source):
             frames = [in_clip(source, number + 1) for number in range(open_clip(source).count)]
     return {each: pattern.replace("{name}", name_of(each)) for each in frames}
 
@@ -64,17 +61,8 @@ def _save(source: str, path: str) -> None:
     from graphcut_cli.files.atomic import Transaction
     from graphcut_cli.files.images.reader import AS_SAVED, read_raster
     from graphcut_cli.files.images.writer import write_raster
-    from graphcut_cli.outputs.table import suffix_of
+    from graphcut_cli.files.kinds import suffix_of
 
     raster = read_raster(source, AS_SAVED, stack=False).in_colors()
     with Transaction() as transaction, transaction.open(path) as file:
         write_raster(file, suffix_of(path), raster)
-
-
-@contextmanager
-def _blamed_on(source: str) -> Iterator[None]:
-    try:
-        yield
-    except (InputError, OSError) as error:
-        problem = reason(error) if isinstance(error, OSError) else error
-        raise InputError(f"{source}: {problem}") from error

@@ -4,21 +4,19 @@ import json
 import os
 import sys
 import time
-from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from contextlib import closing
 from dataclasses import dataclass, fields, replace
 from functools import partial
 from itertools import chain
-from typing import Any, TextIO
+from typing import TYPE_CHECKING, Any, TextIO
 
-from graphcut_cli.batch.doubts import Doubtful
-from graphcut_cli.batch.folders import Found
 from graphcut_cli.batch.inputs import are_several, find_sources, outputs_beside
 from graphcut_cli.batch.job import Outcome, run_job
 from graphcut_cli.batch.plan import as_output_path, check_plan, kinds_of
 from graphcut_cli.batch.report import reporting
 from graphcut_cli.batch.request import Request, Source
+from graphcut_cli.batch.tally import Tally
 from graphcut_cli.cli.command import typed_options
 from graphcut_cli.cli.terminal import (
     complain,
@@ -33,9 +31,20 @@ from graphcut_cli.files.drafts import remove_abandoned_drafts
 from graphcut_cli.files.numbers import format_number
 from graphcut_cli.files.targets import descriptor_of
 from graphcut_cli.methods.method import Method
-from graphcut_cli.methods.roads import GraphRoad, ObjectRoad, built_from, options_taken, roads_for
+from graphcut_cli.methods.roads import (
+    GraphRoad,
+    ObjectRoad,
+    Road,
+    built_from,
+    options_taken,
+    roads_for,
+)
+from graphcut_cli.outputs.checks import check_style
 from graphcut_cli.outputs.style import Style
-from graphcut_cli.outputs.table import OUTPUTS, check_style
+from graphcut_cli.outputs.table import OUTPUTS
+
+if TYPE_CHECKING:
+    from graphcut_cli.batch.runner import Workers
 
 
 @dataclass(frozen=True)
@@ -46,6 +55,11 @@ class Run:
     quiet: bool = False
     resume: bool = False
     scheduler: str | None = None
+
+    def tell(self, messages: Iterable[str]) -> None:
+        if not self.quiet:
+            for message in messages:
+                tell(message)
 
 
 def run(method_type: type[Method], options: dict[str, Any]) -> int:
@@ -62,7 +76,7 @@ def run(method_type: type[Method], options: dict[str, Any]) -> int:
         style=built_from(options, Style),
         is_batch=is_batch,
     )
-    check_style([name for name, value in vars(request.style).items() if value], list(paths))
+    check_style(request.style, paths)
     _refuse_ignored(request, request.roads)
     if is_batch or settings.resume or settings.scheduler:
         return _run_batch(request, settings)
@@ -82,30 +96,31 @@ def _refuse_ignored(request: Request, kinds: Collection[str]) -> None:
             raise UsageError(f"{typed} would be ignored, as it does not go with {inputs}.")
 
 
-def _prepare(request: Request, found: Found, settings: Run) -> None:
+def _planned_sources(request: Request, settings: Run) -> list[Source]:
+    """Whatever would fail every input is refused here, once and before any work."""
+    with collect_notes() as notes:
+        found = find_sources(settings.inputs, request, settings.report)
     check_plan(request, found, settings.report, settings.resume)
     _refuse_ignored(request, kinds := kinds_of(found.sources))
     if "image" in kinds:
-        mute_image_libraries()
-        road = request.roads["image"]
-        if not isinstance(road, GraphRoad) and road.networks.pretrained and not settings.scheduler:
-            mute_downloads(settings.quiet)
-            road.networks.prepare()
-        if isinstance(road, ObjectRoad) and road.examples:
-            # A fault in an example is told once, and forked workers inherit what is learned.
-            with collect_notes() as notes:
-                road.examples.read(road.reading) if settings.scheduler else road.likeness()
-            for message in [] if settings.quiet else notes:
-                tell(f"note: {message}")
-
-
-def _planned_sources(request: Request, settings: Run) -> list[Source]:
-    with collect_notes() as notes:
-        found = find_sources(settings.inputs, request, settings.report)
-    _prepare(request, found, settings)
-    for message in [] if settings.quiet else notes:
-        tell(message)
+        _prepare_for_images(request.roads["image"], settings)
+    settings.tell(notes)
     return found.sources
+
+
+def _prepare_for_images(road: Road, settings: Run) -> None:
+    """Forked workers inherit the networks and what is learned. A cluster's get their own."""
+    mute_image_libraries()
+    if not isinstance(road, GraphRoad) and road.networks.pretrained and not settings.scheduler:
+        mute_downloads(settings.quiet)
+        road.networks.prepare()
+    if isinstance(road, ObjectRoad) and road.examples:
+        with collect_notes() as notes:
+            if settings.scheduler:
+                road.examples.read(road.reading)
+            else:
+                road.likeness()
+        settings.tell(f"note: {message}" for message in notes)
 
 
 def _run_one(request: Request, settings: Run) -> int:
@@ -135,35 +150,19 @@ def _summary(sizes: list[int], unit: str) -> str:
 def _run_batch(request: Request, settings: Run) -> int:
     from graphcut_cli.batch.collecting import collecting
     from graphcut_cli.batch.journal import Journal, with_witness
-    from graphcut_cli.batch.runner import local_workers, run_jobs
+    from graphcut_cli.batch.runner import run_jobs
 
     started, journal = time.monotonic(), Journal(request, settings.report)
     if settings.resume and not journal.path:
         raise UsageError("--resume needs an output or --report, beside which the journal is kept.")
     sources, results = _planned_sources(request, settings), _results_stream(request, settings)
-
-    # With fewer inputs than cores, each job may use several.
-    processes = min(request.method.jobs, len(sources))
-    threads = 1 if settings.scheduler else request.method.jobs // processes
-    request = request.with_jobs(threads)
+    request, workers = _on_workers(request, settings, len(sources))
     if journal.path:
         request = with_witness(request, journal.path)
-    workers = partial(local_workers, processes)
-    if settings.scheduler:
-        from graphcut_cli.batch.cluster import cluster_workers
-
-        workers = partial(cluster_workers, settings.scheduler, tell)
-        request = replace(request, folder=os.getcwd())
-
-    def tidy() -> None:
-        written = (path for source in sources for path in request.outputs_of(source).values())
-        shared = filter(None, [*request.collected_paths().values(), settings.report])
-        remove_abandoned_drafts(chain(written, shared))
-
+    tidy = partial(_remove_drafts, request, sources, settings.report)
     if settings.resume:
         tidy()
-    tally: Counter[str] = Counter()
-    misused, doubtful = 0, Doubtful()
+    tally = Tally()
     outcomes = run_jobs(request, sources, workers, partial(journal.begin, resume=settings.resume))
     try:
         with (
@@ -177,20 +176,32 @@ def _run_batch(request: Request, settings: Run) -> int:
                 collect(source, outcome)
                 add_to_report(outcome.record)
                 _show(outcome, settings, results, with_path=request.is_batch)
-                tally[outcome.state] += 1
-                misused += outcome.is_misuse
-                doubtful.add(outcome.record)
-                advance(tally.total(), len(sources))
+                tally.add(outcome)
+                advance(tally.count, len(sources))
     finally:
         tidy()
-    if not settings.quiet:
-        counts = ", ".join(
-            f"{tally[state]:,} {state}" for state in ("done", "skipped", "failed") if tally[state]
-        )
-        tell(f"{counted(len(sources), 'input')} in {time.monotonic() - started:.1f} s: {counts}.")
-        if doubtful.count:
-            tell(doubtful.summary())
-    return 2 if misused == len(sources) else int(tally["failed"] > 0)
+    settings.tell(tally.summary(time.monotonic() - started))
+    return tally.exit_status
+
+
+def _on_workers(request: Request, settings: Run, input_count: int) -> "tuple[Request, Workers]":
+    """The request as each job gets it, and where the jobs run."""
+    if settings.scheduler:
+        from graphcut_cli.batch.cluster import cluster_workers
+
+        elsewhere = replace(request.with_jobs(1), folder=os.getcwd())
+        return elsewhere, partial(cluster_workers, settings.scheduler, tell)
+    from graphcut_cli.batch.runner import local_workers
+
+    # With fewer inputs than cores, each job may use several.
+    processes = min(request.method.jobs, input_count)
+    return request.with_jobs(request.method.jobs // processes), partial(local_workers, processes)
+
+
+def _remove_drafts(request: Request, sources: list[Source], report: str | None) -> None:
+    own = (path for source in sources for path in request.outputs_of(source).values())
+    shared = filter(None, [*request.collected_paths().values(), report])
+    remove_abandoned_drafts(chain(own, shared))
 
 
 def _results_stream(request: Request, settings: Run) -> TextIO:
@@ -202,8 +213,7 @@ def _results_stream(request: Request, settings: Run) -> TextIO:
 def _show(outcome: Outcome, settings: Run, results: TextIO, with_path: bool) -> None:
     record = outcome.record
     name = "standard input" if record["input"] == "-" else record["input"]
-    for message in [] if settings.quiet else outcome.notes:
-        tell(f"{name}: note: {message}")
+    settings.tell(f"{name}: note: {message}" for message in outcome.notes)
     if "error" in record:
         complain(f"{name}: {record['error']}")
     if settings.as_json:

@@ -12,7 +12,6 @@ from graphcut_cli.feedback import InputError
 NOT_SCORED = 128  # in a mask of 0 and 255
 VOID = 255  # in a map of classes, as Pascal VOC and Cityscapes have it
 MAX_CLASS = 40  # with higher labels beside it, 255 is one more shade of grey
-LEAST_SHADES = 32  # of an opacity that is not declared as one
 SHARES, COUNTS = ("f1", "precision", "recall"), ("matched", "found", "true")
 
 
@@ -84,57 +83,7 @@ def by_name(scores: Scores) -> dict[str, float]:
     return scores._asdict() | (vars(scores) if isinstance(scores, InstanceScores) else {})
 
 
-def compare(result: Array, truths: Sequence[Array], kind: str | None) -> Scores:
-    """Score as `masks`, `opacity`, `instances` or `labels`.
-
-    By default as the first of these that both could be. Instances have a background of 0.
-    """
-    for truth in truths:
-        if truth.shape != result.shape:
-            sizes = [" x ".join(map(str, array.shape[::-1])) for array in (truth, result)]
-            raise InputError(f"the truth is {sizes[0]} pixels, and the result is {sizes[1]}.")
-    if kind not in (None, "labels") and len(truths) > 1:
-        what = {"masks": "a mask is", "opacity": "an opacity is"}.get(kind or "", "instances are")
-        raise InputError(f"{what} scored against one truth, and there are {len(truths)}.")
-    if kind == "masks" or (kind is None and len(truths) == 1 and _is_mask(truths[0], result)):
-        return mask_scores(result > 0, truths[0])
-    if kind == "opacity" or (
-        kind is None and len(truths) == 1 and _are_opacities(truths[0], result)
-    ):
-        return opacity_scores(result, truths[0])
-    if kind == "instances" or (kind is None and len(truths) == 1 and not truths[0].all()):
-        return instance_scores(result, truths[0])
-    return region_scores(result, truths)
-
-
-def _is_mask(truth: Array, result: Array) -> bool:
-    if not ((result == 0) | (result == result.max())).all():
-        return False
-    truth = _without_void(truth, truth)
-    top = truth.max()
-    return bool(((truth == 0) | (truth == top) | (truth == NOT_SCORED)).all())
-
-
-def _are_opacities(*pair: Array) -> bool:
-    is_soft = [_is_soft(each) for each in pair]
-    return any(is_soft) and all(
-        soft or _is_mask(each, each) for each, soft in zip(pair, is_soft, strict=True)
-    )
-
-
-def _is_soft(values: Array) -> bool:
-    """Its shades change from pixel to pixel, where labels fill whole regions."""
-    flat = values.ravel()
-    if flat.min() < 0 or flat.max() > (1 if flat.dtype.kind == "f" else 65535):
-        return False
-    between = np.flatnonzero((flat[1:] > 0) & (flat[1:] < _opaque(flat)))
-    if flat.dtype.kind == "f":
-        return bool(between.size)
-    has_shades = flat.max() == _opaque(flat) and len(np.unique(flat[between + 1])) >= LEAST_SHADES
-    return bool(has_shades and np.mean(flat[between] != flat[between + 1]) > 0.5)
-
-
-def _opaque(values: Array) -> int:
+def opaque_level(values: Array) -> int:
     top = values.max()
     if not (values.min() >= 0 and top <= 65535):
         raise InputError("an opacity is one channel, from 0 to 1, 255 or 65535.")
@@ -142,13 +91,13 @@ def _opaque(values: Array) -> int:
 
 
 def opacity_scores(result: Array, truth: Array) -> OpacityScores:
-    errors = result / _opaque(result) - truth / _opaque(truth)
+    errors = result / opaque_level(result) - truth / opaque_level(truth)
     return OpacityScores(
         float(np.abs(errors).sum(dtype=float)), float(np.mean(errors**2, dtype=float))
     )
 
 
-def _without_void(values: Array, truth: Array) -> Array:
+def without_void(values: Array, truth: Array) -> Array:
     """The values at the pixels that the truth has a class for."""
     if truth.max() != VOID:
         return values
@@ -209,7 +158,7 @@ def pool_region_scores(scores: Sequence[RegionScores], weights: Sequence[int]) -
 
 def mask_scores(found: Mask, truth: Array) -> MaskScores:
     """Intersection over union, and the share of pixels that are wrong."""
-    found, truth = _without_void(found, truth), _without_void(truth, truth)
+    found, truth = without_void(found, truth), without_void(truth, truth)
     scored = truth != NOT_SCORED if truth.max() > NOT_SCORED else np.ones(truth.shape, bool)
     found, wanted = found & scored, (truth > 0) & scored
     union, wrong = int(np.count_nonzero(found | wanted)), int(np.count_nonzero(found != wanted))
@@ -217,7 +166,7 @@ def mask_scores(found: Mask, truth: Array) -> MaskScores:
 
 
 def _overlaps(labels: Array, truth: Array) -> _Overlaps:
-    return _all_overlaps(_without_void(labels, truth).ravel(), _without_void(truth, truth).ravel())
+    return _all_overlaps(without_void(labels, truth).ravel(), without_void(truth, truth).ravel())
 
 
 def _all_overlaps(labels: Array, truth: Array) -> _Overlaps:

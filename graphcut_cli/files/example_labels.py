@@ -1,16 +1,13 @@
 """What an example's mask, cut-out or label map says about each pixel."""
 
-import os
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from graphcut_cli.core.arrays import Array, Ints, Mask
-from graphcut_cli.core.grid import pieces_of
-from graphcut_cli.feedback import InputError, note
+from graphcut_cli.core.arrays import Array, Mask
+from graphcut_cli.feedback import InputError, size_text
 from graphcut_cli.files.images.reader import AS_SAVED, ImageSource, read_raster
-from graphcut_cli.files.kinds import split_suffix
+from graphcut_cli.files.kinds import JPEG_SUFFIXES, path_of, suffix_of
 from graphcut_cli.imaging.filters import borders
 from graphcut_cli.imaging.image import Image
 from graphcut_cli.imaging.levels import to_bytes
@@ -19,18 +16,15 @@ from graphcut_cli.imaging.likeness.examples import IGNORED
 
 @dataclass(frozen=True)
 class Settings:
-    most_labels: int = 32
     flat_share: float = 0.3  # of a label's pixels, that equal their neighbours; a soft edge has few
     most_grey: float = 0.3  # of a soft mask, that is neither black nor white
     cutout_tolerance: float = 8  # in levels, between a cut-out and its photo
-    least_instances: int = 6  # labels that are taken for instances unasked,
-    instance_share: float = 0.05  # if none has more of the image
 
 
 SETTINGS = Settings()
 WHITE, LARGEST = 255, 65535
-_COLORED = 1 << 40  # added to a colour, which is numbered once all the examples are read
-_LOSSY = (".jpg", ".jpeg")
+COLORED = 1 << 40  # added to a colour, which is numbered once all the examples are read
+_NO_LABELS = "this is no mask or label map. --like takes the image first."
 
 
 def read_labels(source: ImageSource, image: Image) -> Array:
@@ -41,8 +35,10 @@ def read_labels(source: ImageSource, image: Image) -> Array:
         return _from_grey(source)
     raster = read_raster(source, AS_SAVED, stack=True)
     if (shape := raster.samples.shape[:-1]) != image.shape:
-        sizes = [" x ".join(map(str, each[::-1])) for each in (shape, image.shape)]
-        raise InputError(f"the labels are {sizes[0]} pixels, but their image is {sizes[1]}.")
+        raise InputError(
+            f"the labels are {size_text(shape)} pixels, but their image is "
+            f"{size_text(image.shape)}."
+        )
     values, alpha = raster.in_colors().values_and_alpha()
     is_opaque = np.ones(shape, bool) if alpha is None else alpha > alpha.max() / 2
     if not is_opaque.all() and _is_cutout(values, is_opaque, image):
@@ -51,61 +47,14 @@ def read_labels(source: ImageSource, image: Image) -> Array:
         raise InputError(f"it has {values.shape[-1]} channels, so it is not a label map.")
     values = values * is_opaque[..., None]
     brightest, is_grey = values.max(axis=-1), bool((values == values[..., :1]).all())
-    if _is_lossy(source):
+    if suffix_of(path_of(source)) in JPEG_SUFFIXES:
         return _from_lossy(values)
-    if raster.palette is not None and not _is_soft(brightest):
+    if raster.palette is not None and not _has_soft_edge(brightest):
         indices = raster.samples[..., 0].astype(int)
         if not (is_grey and len(np.unique(indices)) <= 2):
             return np.where(indices == WHITE, IGNORED, indices * is_opaque)  # Pascal VOC's void
-    is_one_hue = is_grey or (_is_soft(brightest) and _has_one_hue(values))
+    is_one_hue = is_grey or (_has_soft_edge(brightest) and _has_one_hue(values))
     return _from_grey(brightest) if is_one_hue else _from_colors(values)
-
-
-def as_classes(maps: Sequence[Array], instances: bool) -> list[Ints]:
-    """Number the labels of all the examples alike. `instances` says that objects will be parted."""
-    used = [np.unique(each[each > 0]) for each in maps]
-    numbers = np.unique(np.concatenate(used))
-    if not len(numbers):
-        raise InputError("the labels of --like are empty, so there is nothing to look for.")
-    if len(numbers) == 1 and not any((each == 0).any() for each in maps):
-        # As when a cut-out is its own image: what is transparent is all the background there is.
-        maps = [each.clip(0) for each in maps]
-        if all(each.all() for each in maps):
-            raise InputError("one label of --like covers everything. Leave the background black.")
-    are_masks = all(each.tolist() in ([], [1], [WHITE], [LARGEST]) for each in used)
-    if are_masks or _are_instances(maps, len(numbers), instances):
-        if not (are_masks or (instances and len(numbers) >= SETTINGS.least_instances)):
-            note("each label of --like is one object, so they are sought as one class.")
-        return [each.clip(IGNORED, 1).astype(np.int32) for each in maps]
-    if len(numbers) > SETTINGS.most_labels:
-        raise InputError(
-            f"the examples have {len(numbers):,} labels, and the limit is {SETTINGS.most_labels}. "
-            "Give a mask, or one label to each class."
-        )
-    if numbers[-1] >= _COLORED:
-        maps = [np.where(each > 0, np.searchsorted(numbers, each) + 1, each) for each in maps]
-    elif numbers[-1] > LARGEST:
-        raise InputError(f"the examples have label {numbers[-1]:,}; the limit is {LARGEST:,}.")
-    return [each.astype(np.int32) for each in maps]
-
-
-def _are_instances(maps: Sequence[Array], count: int, is_asked: bool) -> bool:
-    """Nearly every label is one piece, and unless that was asked for, they are many and small."""
-    if count < (2 if is_asked else SETTINGS.least_instances):
-        return False
-    pieces = labels = 0
-    for each in maps:
-        sizes = np.unique(each[each > 0], return_counts=True)[1]
-        if not is_asked and sizes.max(initial=0) > SETTINGS.instance_share * each.size:
-            return False
-        labels += len(sizes)
-        pieces += len(np.unique(pieces_of(each > 0)[each > 0]))
-    return pieces <= 1.5 * labels
-
-
-def _is_lossy(source: ImageSource) -> bool:
-    path = source if isinstance(source, str | os.PathLike) else getattr(source, "filename", None)
-    return bool(path) and split_suffix(os.fspath(path or ""))[1] in _LOSSY
 
 
 def _is_cutout(values: Array, is_opaque: Mask, image: Image) -> bool:
@@ -113,10 +62,7 @@ def _is_cutout(values: Array, is_opaque: Mask, image: Image) -> bool:
     shown = values[is_opaque]
     if (shown == shown[:1]).all():
         return True
-    if (
-        values.shape[-1] > 3
-        or not _flat_share(values.sum(axis=-1), is_opaque) > SETTINGS.flat_share
-    ):
+    if values.shape[-1] > 3 or _flat_share(values.sum(axis=-1), is_opaque) <= SETTINGS.flat_share:
         return True
     difference = np.abs(to_bytes(shown).astype(int) - image.picture[is_opaque])
     return bool(difference.mean() < SETTINGS.cutout_tolerance)
@@ -126,7 +72,7 @@ def _flat_share(values: Array, where: Mask) -> float:
     return float(np.mean(~borders(values)[where])) if where.any() else 1
 
 
-def _is_soft(grey: Array) -> bool:
+def _has_soft_edge(grey: Array) -> bool:
     """The values between black and white lie on edges, and not in areas as labels do."""
     top = grey.max()
     if top < 128 or len(np.unique(grey)) < 4:
@@ -139,8 +85,12 @@ def _is_soft(grey: Array) -> bool:
 
 
 def _is_mostly_grey(grey: Array) -> bool:
+    return bool(np.mean(_middle_greys(grey)) > SETTINGS.most_grey)
+
+
+def _middle_greys(grey: Array) -> Mask:
     top = float(grey.max())
-    return bool(np.mean((grey > 0.15 * top) & (grey < 0.7 * top)) > SETTINGS.most_grey)
+    return (grey > 0.15 * top) & (grey < 0.7 * top)
 
 
 def _has_one_hue(values: Array) -> bool:
@@ -154,21 +104,21 @@ def _from_grey(grey: Array) -> Array:
         grey = np.nan_to_num(grey, nan=IGNORED, posinf=IGNORED, neginf=IGNORED)
         if (grey % 1).any():
             return _thresholded(grey)
-    if _is_soft(grey):
+    if _has_soft_edge(grey):
         return _thresholded(grey)
     return np.maximum(grey.astype(np.int64), IGNORED)
 
 
 def _thresholded(grey: Array) -> Array:
     if _is_mostly_grey(grey):
-        raise InputError("this is no mask or label map. --like takes the image first.")
+        raise InputError(_NO_LABELS)
     return (grey > grey.max() / 2) * WHITE
 
 
 def _from_lossy(values: Array) -> Array:
     grey = values.max(axis=-1)
     mask = _thresholded(grey)
-    is_between = (grey > 0.15 * grey.max()) & (grey < 0.7 * grey.max())
+    is_between = _middle_greys(grey)
     has_levels = np.count_nonzero(is_between & ~borders(is_between)) > 0.1 * np.count_nonzero(mask)
     if 0 < grey.max() < 64 or has_levels or not _has_one_hue(values):
         raise InputError("a JPEG can hold a black and white mask, but not labels. Use a PNG.")
@@ -180,6 +130,6 @@ def _from_colors(values: Array) -> Array:
     codes = to_bytes(values) @ np.array([1 << 16, 1 << 8, 1])
     solid = np.isin(codes, np.unique(codes[~borders(codes)]))
     if _flat_share(codes, codes > 0) < SETTINGS.flat_share and np.mean(solid) < 0.8:
-        raise InputError("this is no mask or label map. --like takes the image first.")
+        raise InputError(_NO_LABELS)
     background = 0 if (codes[solid] == 0).any() else (1 << 24) - 1
-    return np.where(solid, (codes != background) * (codes + _COLORED), IGNORED)
+    return np.where(solid, (codes != background) * (codes + COLORED), IGNORED)

@@ -2,15 +2,15 @@
 
 import os
 import threading
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from graphcut_cli.feedback import InputError, UsageError, reason
+from graphcut_cli.feedback import UsageError, naming
 from graphcut_cli.files.images.options import ImageOptions
-from graphcut_cli.files.kinds import file_of
+from graphcut_cli.files.kinds import file_of, path_of
 from graphcut_cli.files.networks.options import NetworkOptions
 from graphcut_cli.files.targets import status_of
 
@@ -59,8 +59,8 @@ class ExampleSources:
         """The files that no output may replace."""
         if isinstance(self.like, Learned):
             return list(self.like.paths)
-        given = (getattr(each, "filename", each) for pair in self.like for each in pair)
-        return [file_of(path) for path in given if isinstance(path, str) and path]
+        paths = (path_of(each) for pair in self.like for each in pair)
+        return [file_of(path) for path in paths if path]
 
     def label_paths(self) -> list[str]:
         """The files that are no inputs, even in an input folder."""
@@ -68,7 +68,8 @@ class ExampleSources:
         return [labels for _, labels in pairs if isinstance(labels, str)]
 
     def read(self, reading: ImageOptions) -> "list[Example]":
-        from graphcut_cli.files.example_labels import as_classes, read_labels
+        from graphcut_cli.files.example_classes import as_classes
+        from graphcut_cli.files.example_labels import read_labels
         from graphcut_cli.files.images.reader import read_image
         from graphcut_cli.imaging.likeness.examples import IGNORED, Example
 
@@ -124,12 +125,5 @@ def _pairs(given: Any) -> Pairs:
     return tuple((located(image), located(labels)) for image, labels in given)
 
 
-@contextmanager
-def _named(source: object) -> Iterator[None]:
-    name = f"the example {source}" if isinstance(source, str) else "an example"
-    try:
-        yield
-    except InputError as error:
-        raise type(error)(f"{name}: {error}") from error
-    except OSError as error:
-        raise InputError(f"{name}: {reason(error)}") from error
+def _named(source: object) -> AbstractContextManager[None]:
+    return naming(f"the example {source}" if isinstance(source, str) else "an example")

@@ -2,8 +2,10 @@
 
 import os
 
+JPEG_SUFFIXES = {".jpg", ".jpeg", ".jpe", ".jfif"}
 IMAGE_SUFFIXES = {
-    *(".png", ".jpg", ".jpeg", ".jpe", ".jfif", ".tif", ".tiff", ".webp", ".bmp", ".gif"),
+    *JPEG_SUFFIXES,
+    *(".png", ".tif", ".tiff", ".webp", ".bmp", ".gif"),
     *(".pbm", ".pgm", ".ppm", ".pnm", ".npy", ".heic", ".heif", ".avif", ".apng"),
 }
 VIDEO_SUFFIXES = {
@@ -39,6 +41,10 @@ _COMPRESSED = {".gz", ".bz2", ".xz"}
 _IMAGE_SIGNATURES = (b"\x89PNG", b"\xff\xd8\xff", b"II*\0", b"MM\0*", b"GIF87a", b"GIF89a")
 
 
+def suffix_of(path: str) -> str:
+    return os.path.splitext(path)[1].lower()
+
+
 def split_suffix(path: str) -> tuple[str, str]:
     """Split off the lower-case extension, and a compression's too: `a.TXT.gz` is `a`, `.txt`."""
     stem, suffix = os.path.splitext(path)
@@ -67,6 +73,12 @@ def split_frame(path: str) -> tuple[str, int | None]:
 
 def file_of(path: str) -> str:
     return split_frame(path)[0]
+
+
+def path_of(source: object) -> str:
+    """Empty for an input in memory, though a Pillow image and a NumPy memory map know theirs."""
+    path = getattr(source, "filename", source)
+    return os.fspath(path) if isinstance(path, str | os.PathLike) else ""
 
 
 def in_clip(clip: str, number: int) -> str:

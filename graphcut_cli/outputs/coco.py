@@ -86,7 +86,9 @@ def join(file: BinaryIO, suffix: str, collection: Collection) -> None:
                 classes[name] = number
     categories = list(header.get("categories", []))
     listed = {str(category["id"]) for category in categories}
-    categories += [{"id": k, "name": v} for k, v in own_categories.items() if str(k) not in listed]
+    categories += [
+        {"id": key, "name": name} for key, name in own_categories.items() if str(key) not in listed
+    ]
     is_like = isinstance(collection.road, ObjectRoad) and collection.road.examples
     category_ids = _category_ids(classes, categories, shift=0 if is_like else 1)
 
@@ -158,5 +160,6 @@ def _file_name(each: Piece) -> str:
 def _write_list(file: BinaryIO, key: str, items: Iterable[Fields]) -> None:
     file.write(f',\n"{key}": ['.encode())
     for place, item in enumerate(items):
-        file.write(b",\n"[not place :] + json.dumps(item, separators=(",", ":")).encode())
+        file.write(b",\n" if place else b"\n")
+        file.write(json.dumps(item, separators=(",", ":")).encode())
     file.write(b"\n]")

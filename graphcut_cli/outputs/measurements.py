@@ -27,9 +27,9 @@ def measurements(result: Segmentation) -> dict[str, list[Any]]:
         columns["confidence"] = [confidences.get(part) for part in parts]
     columns["unit"] = [unit] * len(parts)
     for title, values in (*_geometry(measures, result.image), *_channels(measures, result.image)):
-        columns[title] = np.where(
-            np.isfinite(values), values.astype(object), np.array(None)
-        ).tolist()
+        cells = values.astype(object)
+        cells[~np.isfinite(values)] = None
+        columns[title] = cells.tolist()
     return columns
 
 

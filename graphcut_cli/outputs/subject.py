@@ -12,9 +12,7 @@ from graphcut_cli.imaging.resampling import resize_labels, shape_with_area
 
 @dataclass(frozen=True)
 class Settings:
-    border_share: float = (
-        0.6  # a subject's share of the border is under this of its share of the area
-    )
+    border_share: float = 0.6  # the most that a subject has, relative to its share of the area
     compared_area: int = 40_000  # pixels on which colours are compared
     compared_parts: int = 64  # the largest, as the comparison is of all pairs
     color_tolerance: float = 6  # in 8-bit levels, between a hole and the background,

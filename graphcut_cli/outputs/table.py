@@ -4,16 +4,12 @@ An output's writer is `write_` and its name, in `outputs.graphs` or `outputs.ima
 that can hold a whole run has a collector instead: see `outputs.collection`.
 """
 
-import os
-from collections.abc import Sequence
 from typing import NamedTuple
-
-from graphcut_cli.feedback import UsageError
 
 _TABLES = (".tsv", ".csv", ".json", ".txt")
 _LOSSLESS = (".png", ".tif", ".tiff", ".npy")
-_LOSSY = (".jpg", ".jpeg")
-_PICTURES = (*_LOSSLESS, *_LOSSY, ".webp")
+LOSSY = (".jpg", ".jpeg")
+_PICTURES = (*_LOSSLESS, *LOSSY, ".webp")
 
 
 class Output(NamedTuple):
@@ -141,38 +137,3 @@ OUTPUTS = {
 
 def flag(option: str) -> str:
     return "--" + option.replace("_", "-")
-
-
-def suffix_of(path: str) -> str:
-    return os.path.splitext(path)[1].lower()
-
-
-def with_article(kind: str) -> str:
-    return "an image" if kind == "image" else "a graph"
-
-
-def check_path(name: str, path: str, kind: str, has_background: bool) -> None:
-    """Refuse a file name whose format cannot hold this output."""
-    check_suffix(flag(name), path, OUTPUTS[name].suffixes[kind], f" for {with_article(kind)}")
-    if "background" in OUTPUTS[name].style and suffix_of(path) in _LOSSY and not has_background:
-        raise UsageError(
-            f"JPEG has no transparency. Write {flag(name)} as .png, or add --background."
-        )
-
-
-def check_suffix(option: str, path: str, allowed: Sequence[str], context: str = "") -> None:
-    if suffix_of(path) not in allowed:
-        lossy = "a lossy format would change the values; " * (suffix_of(path) in _LOSSY)
-        raise UsageError(
-            f"{option} cannot write {path}: {lossy}the name must end in "
-            f"{', '.join(allowed)}{context}."
-        )
-
-
-def check_style(given: Sequence[str], names: Sequence[str]) -> None:
-    """Refuse an option of `Style` that none of these outputs uses."""
-    for option in given:
-        users = [output for output in OUTPUTS.values() if option in output.style]
-        if not any(output.name in names for output in users):
-            wanted = " or ".join(output.flag for output in users)
-            raise UsageError(f"{flag(option)} would be ignored without {wanted}.")

@@ -1,4 +1,4 @@
-"""The tables that come from a Gomory-Hu tree, for files and for Python."""
+"""The tables that come from a Gomory-Hu tree."""
 
 from typing import Any
 

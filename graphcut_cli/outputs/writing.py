@@ -6,11 +6,11 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from graphcut_cli.files.atomic import Transaction, Witness
-from graphcut_cli.files.targets import is_stream
+from graphcut_cli.files.kinds import suffix_of
 from graphcut_cli.methods.roads import GraphResult, Road
 from graphcut_cli.outputs.collection import Collection, Piece, collector_of
 from graphcut_cli.outputs.style import Style
-from graphcut_cli.outputs.table import OUTPUTS, check_path, suffix_of
+from graphcut_cli.outputs.table import OUTPUTS
 
 if TYPE_CHECKING:
     from graphcut_cli.imaging.segmentation import Segmentation
@@ -25,12 +25,6 @@ class Origin(NamedTuple):
     folder: str = ""  # where the input's path starts, for a worker that is elsewhere
 
 
-def check_format(name: str, path: str, kind: str, has_background: bool) -> None:
-    """A pipe or a device, such as /dev/stdout, needs no extension."""
-    if suffix_of(path) or not is_stream(path):
-        check_path(name, path, kind, has_background)
-
-
 def write_outputs(
     paths: Mapping[str, str],
     result: "GraphResult | Segmentation",
@@ -40,7 +34,7 @@ def write_outputs(
 ) -> None:
     if not paths:
         return
-    subject = _subject(result, style, os.path.join(origin.folder, origin.input), paths)
+    subject = _subject(result, style, input=os.path.join(origin.folder, origin.input), paths=paths)
     kind = "graphs" if isinstance(result, GraphResult) else "images"
     writers = import_module(f"graphcut_cli.outputs.{kind}")
     with Transaction(witness) as transaction:
@@ -62,13 +56,13 @@ def pieces_of(
     return {name: collector_of(name).piece(_subject(result, style)) for name in names}
 
 
-def _subject(result: "GraphResult | Segmentation", style: Style, *places: Any) -> Any:
+def _subject(result: "GraphResult | Segmentation", style: Style, **places: Any) -> Any:
     """What a writer gets."""
     if isinstance(result, GraphResult):
         return result
     from graphcut_cli.outputs.rendering import Rendering
 
-    return Rendering(result, style, *places)
+    return Rendering(result, style, **places)
 
 
 def _usual_suffix(name: str, result: "GraphResult | Segmentation") -> str:

@@ -10,12 +10,12 @@ from graphcut_cli.batch.inputs import find_sources
 from graphcut_cli.batch.request import Request, Source, is_folder
 from graphcut_cli.feedback import InputError, UsageError
 from graphcut_cli.files.collisions import Write, check_writes
+from graphcut_cli.files.kinds import suffix_of
 from graphcut_cli.files.marks.sources import MarksFile
 from graphcut_cli.imaging.objects.memory import Unwanted
 from graphcut_cli.methods.objects import ObjectCut
 from graphcut_cli.methods.roads import ObjectRoad, Options, built_from
 from graphcut_cli.outputs.style import Style
-from graphcut_cli.outputs.table import suffix_of
 from graphcut_cli.page.photo import Photo
 from graphcut_cli.page.ranking import Ranking
 from graphcut_cli.page.saving import MarksStore

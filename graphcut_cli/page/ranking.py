@@ -4,12 +4,13 @@ import multiprocessing
 import os
 import signal
 import threading
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from multiprocessing.connection import Connection
 
 from graphcut_cli.batch.job import run_job
 from graphcut_cli.batch.request import Request, Source
+from graphcut_cli.batch.tally import least_confidence
 
 
 class Ranking:
@@ -48,12 +49,9 @@ class Ranking:
                 if confidences is None:
                     self._failures.add(place)
                 else:
-                    self.confidences.setdefault(place, least(confidences))  # the page's is newer
+                    # The page's own is newer.
+                    self.confidences.setdefault(place, least_confidence(confidences))
         self.is_running = False
-
-
-def least(confidences: Iterable[float | None]) -> float | None:
-    return min((each for each in confidences if each is not None), default=None)
 
 
 def _cut_all(request: Request, sources: Sequence[tuple[int, Source]], sender: Connection) -> None:

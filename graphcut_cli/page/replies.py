@@ -7,19 +7,18 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from graphcut_cli.batch.doubts import DOUBTFUL
+from graphcut_cli.batch.tally import DOUBTFUL, least_confidence
 from graphcut_cli.feedback import InputError, collect_notes, printable
 from graphcut_cli.files.images.raster import Raster
 from graphcut_cli.files.images.writer import write_raster
 from graphcut_cli.files.marks.documents import named
-from graphcut_cli.files.marks.labelme import header
+from graphcut_cli.files.marks.labelme import header, shapes_of
 from graphcut_cli.imaging.objects.provenance import Fields
 from graphcut_cli.imaging.tracing import polygons_with_holes
 from graphcut_cli.outputs.images import write_cutout, write_mask
-from graphcut_cli.outputs.palette import part_colors
+from graphcut_cli.outputs.palette import COLOR_COUNT, part_colors
 from graphcut_cli.page.album import Album
 from graphcut_cli.page.photo import Answer, Photo, found_parts
-from graphcut_cli.page.ranking import least
 from graphcut_cli.page.saving import Change
 
 LOSSLESS_AREA = 2_000_000  # a larger photo is shown as a JPEG, which is far quicker to make,
@@ -36,7 +35,7 @@ def overview(album: Album) -> Fields:
     return {
         "names": [printable(source.name) for source in album.sources],
         "found": found_parts(album.road),
-        "colors": [f"#{color.tobytes().hex()}" for color in part_colors(13)[1:]],
+        "colors": [f"#{color.tobytes().hex()}" for color in part_colors(COLOR_COUNT + 1)[1:]],
         "doubtful": DOUBTFUL,
     }
 
@@ -99,7 +98,7 @@ def foresee(album: Album, place: int, _: Fields) -> Fields:
 def save(album: Album, place: int, body: Fields) -> Fields:
     store = album.stores[place]
     try:
-        change = Change(_shapes(body), body["version"], body["tab"], int(body["turn"]))
+        change = Change(shapes_of(body), body["version"], body["tab"], int(body["turn"]))
         shape = int(body["height"]), int(body["width"])
     except (KeyError, TypeError) as error:
         raise InputError("the request is not a whole change.") from error
@@ -140,14 +139,7 @@ def _document(album: Album, place: int) -> tuple[Fields, str]:
 
 def _essentials(document: Fields) -> Fields:
     """All that a cut depends on. A file may also hold the whole image."""
-    return {"shapes": _shapes(document)} | {key: document.get(key) for key in _SIZE}
-
-
-def _shapes(document: Fields) -> list[Fields]:
-    shapes = document.get("shapes")
-    if not (isinstance(shapes, list) and all(isinstance(shape, dict) for shape in shapes)):
-        raise InputError("its shapes are not a list of labelme's shapes.")
-    return shapes
+    return {"shapes": shapes_of(document)} | {key: document.get(key) for key in _SIZE}
 
 
 def _owners(photo: Photo, document: Fields) -> list[int | None]:
@@ -166,11 +158,11 @@ def _outlined(album: Album, place: int, answer: Answer) -> Fields:
     }
     confidences: Any = result.details["confidence"]
     if answer.is_exact:
-        album.ranking.confidences[place] = least(confidences)
+        album.ranking.confidences[place] = least_confidence(confidences)
     return {
         "outlines": outlines,
         "confidences": confidences,
-        "least": least(confidences),
+        "least": least_confidence(confidences),
         "owners": answer.owners,
         "notes": [*photo.notes, *answer.notes],
         "isExact": answer.is_exact,

@@ -35,6 +35,13 @@ _HEADERS = {
     "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
 }
+_STATUSES = {  # the first that fits an error
+    Conflict: HTTPStatus.CONFLICT,
+    InputError: HTTPStatus.UNPROCESSABLE_ENTITY,
+    OSError: HTTPStatus.UNPROCESSABLE_ENTITY,
+    MemoryError: HTTPStatus.INSUFFICIENT_STORAGE,
+    Exception: HTTPStatus.INTERNAL_SERVER_ERROR,
+}
 
 
 class Refusal(Exception):
@@ -86,17 +93,9 @@ class _Handler(BaseHTTPRequestHandler):
             raise
         except Unwanted:
             raise Refusal(HTTPStatus.GONE, "this is no longer wanted.") from None
-        except Conflict as error:
-            raise Refusal(HTTPStatus.CONFLICT, str(error)) from None
-        except (InputError, OSError) as error:
-            cause = reason(error) if isinstance(error, OSError) else str(error)
-            raise Refusal(HTTPStatus.UNPROCESSABLE_ENTITY, cause) from None
-        except MemoryError:
-            cause = "there is not enough memory for this image."
-            raise Refusal(HTTPStatus.INSUFFICIENT_STORAGE, cause) from None
-        except Exception as error:  # a fault of ours on one image must not end the others
-            cause = f"internal error, please report it: {error!r}"
-            raise Refusal(HTTPStatus.INTERNAL_SERVER_ERROR, cause) from None
+        except Exception as error:  # even a fault of ours on one image must not end the others
+            statuses = (status for kind, status in _STATUSES.items() if isinstance(error, kind))
+            raise Refusal(next(statuses), reason(error)) from None
 
     def _route(self) -> str:
         """What follows the token. Another site can reach this port under a name of its own."""

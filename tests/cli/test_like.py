@@ -19,7 +19,8 @@ from support import PHOTO, ROOT, disc, overlap, pixels_of, save, tree
 
 import graphcut_cli as gc
 from graphcut_cli.feedback import collect_notes
-from graphcut_cli.files.example_labels import as_classes, read_labels
+from graphcut_cli.files.example_classes import as_classes
+from graphcut_cli.files.example_labels import read_labels
 from graphcut_cli.files.images.reader import read_image
 from graphcut_cli.imaging.likeness import finding, pixels
 

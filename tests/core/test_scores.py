@@ -8,7 +8,8 @@ from scipy.optimize import linear_sum_assignment
 from support import save
 
 import graphcut_cli as gc
-from graphcut_cli.core.scores import compare, instance_scores, mask_scores, region_scores
+from graphcut_cli.core.comparing import compare
+from graphcut_cli.core.scores import instance_scores, mask_scores, region_scores
 
 
 def test_region_scores_follow_their_definitions():

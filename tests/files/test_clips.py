@@ -52,7 +52,8 @@ def test_frames_in_any_order_are_those_that_a_player_shows(tmp_path, name):
 
 def test_a_tag_need_not_be_utf8(tmp_path):
     path = Path(film(tmp_path / "a.mp4", 3))
-    assert b"Lavf" in (content := path.read_bytes())  # the encoder's name
+    content = path.read_bytes()
+    assert b"Lavf" in content  # the encoder's name
     path.write_bytes(content.replace(b"Lavf", b"L\xe4vf"))
     assert clips.open_clip(str(path)).count == 3
 

@@ -8,7 +8,7 @@ from graphcut_cli.core.arrays import Array
 from graphcut_cli.feedback import InputError, blamed_on_file
 from graphcut_cli.files.images.raster import check_size
 from graphcut_cli.files.images.reader import AS_SAVED, ImageSource, read_raster
-from graphcut_cli.files.kinds import split_suffix
+from graphcut_cli.files.kinds import JPEG_SUFFIXES, split_suffix
 
 
 def read_label_maps(source: ImageSource, kind: str | None = None) -> list[Array]:
@@ -20,7 +20,7 @@ def read_label_maps(source: ImageSource, kind: str | None = None) -> list[Array]
         suffix = split_suffix(os.fspath(source))[1]
         if suffix == ".mat":
             return _read_bsds(os.fspath(source))
-        if suffix in (".jpg", ".jpeg"):
+        if suffix in JPEG_SUFFIXES:
             raise InputError("JPEG is lossy, so it cannot hold labels. Use a PNG or TIFF.")
     elif isinstance(source, np.ndarray | list | tuple):
         return [_checked(source)]

@@ -15,7 +15,7 @@ from typing import Any
 
 import numpy as np
 
-from graphcut_cli.feedback import InputError
+from graphcut_cli.feedback import InputError, missing_extra
 from graphcut_cli.files.images.raster import Raster, check_size
 
 _CHECKED_FRAMES = 4
@@ -113,10 +113,7 @@ def library() -> Any:
     try:
         import av
     except ImportError:
-        raise InputError(
-            "a video needs the video extra. In graphcut's source folder, run: "
-            "pip install '.[video]'"
-        ) from None
+        raise missing_extra("a video needs the video extra", "video") from None
     return av
 
 

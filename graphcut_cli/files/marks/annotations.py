@@ -4,7 +4,7 @@ import os
 from dataclasses import replace
 
 from graphcut_cli.feedback import InputError, UsageError
-from graphcut_cli.files.kinds import name_of
+from graphcut_cli.files.kinds import name_of, suffix_of
 from graphcut_cli.files.marks.classes import Classes, classes_near
 from graphcut_cli.files.marks.coco import DataSet, data_set_at, read_coco
 from graphcut_cli.files.marks.documents import named, read_json, read_text
@@ -27,12 +27,12 @@ class Finder:
         self.folder = folder_of(given)
         with named("marks", given):
             os.stat(self.folder or "." if self.is_per_image else given)
-        if not (self.is_folder or _suffix(given) in SUFFIXES):
+        if not (self.is_folder or suffix_of(given) in SUFFIXES):
             raise UsageError(
                 f"--marks cannot read {given}: the name must end in .json (COCO, labelme), .txt "
                 "(YOLO) or .xml (Pascal VOC). Painted marks go to --scribbles."
             )
-        if _suffix(given) == ".json" and not self.is_per_image:
+        if suffix_of(given) == ".json" and not self.is_per_image:
             with named("marks", given):
                 self.data_set = data_set_at(given)
         self.classes: Classes = () if self.data_set else classes_near(self.folder)
@@ -53,7 +53,7 @@ class Finder:
         if self.is_folder and not found:
             found = list(filter(os.path.isfile, usual_places(self.given, image_path, name)))[:1]
         if len(found) > 1:
-            pattern = os.path.join(self.given, "{name}" + _suffix(found[0]))
+            pattern = os.path.join(self.given, "{name}" + suffix_of(found[0]))
             problem = f"{found[1]} is there too. Choose with a pattern, such as '{pattern}'."
             return MarksFile(found[0], problem=problem)
         if not found:
@@ -83,9 +83,9 @@ def read_annotations(file: MarksFile, image_path: str) -> Annotations:
 
 
 def _read_file(path: str, image_path: str) -> Annotations:
-    if _suffix(path) == ".txt":
+    if suffix_of(path) == ".txt":
         return read_yolo(read_text(path))
-    if _suffix(path) == ".xml":
+    if suffix_of(path) == ".xml":
         from graphcut_cli.files.marks.voc import read_voc
 
         return read_voc(read_text(path))
@@ -120,7 +120,3 @@ def _name_classes(entries: list[Entry], classes: Classes) -> None:
             entry.identity = entry.identity._replace(name=names.get(category))
         elif name is not None:
             entry.identity = entry.identity._replace(category=numbers.get(name))
-
-
-def _suffix(path: str) -> str:
-    return os.path.splitext(path)[1].lower()

@@ -17,31 +17,34 @@ from graphcut_cli.files.marks.file_names import FileNames, Match
 from graphcut_cli.imaging.objects.marks import Identity
 from graphcut_cli.imaging.objects.provenance import Fields, Provenance
 
+_LISTS = ("images", "annotations")
+
 
 class DataSet:
     """Each image's entries are kept as JSON text, which is small and is all that its job needs."""
 
     def __init__(self, document: Any) -> None:
         self.is_results = isinstance(document, list)
-        listed = document if self.is_results else None
-        if listed is None and isinstance(document, dict) and "images" in document:
-            listed = document.get("annotations") or []
-        elif listed is None or not all(isinstance(e, dict) and "image_id" in e for e in listed[:1]):
+        if self.is_results:
+            is_coco = all(isinstance(first, dict) and "image_id" in first for first in document[:1])
+        else:
+            is_coco = isinstance(document, dict) and "images" in document
+        if not is_coco:
             raise InputError("it is neither COCO nor labelme JSON. Export it as one of those.")
         with blamed_on_file("COCO"):
             try:
-                self._take({"images": _images_of(listed)} if self.is_results else document, listed)
+                self._take(_as_data_set(document) if self.is_results else document)
             except KeyError as missing:
                 raise InputError(f"an image, annotation or category has no {missing}.") from None
 
-    def _take(self, document: Fields, annotations: list[Fields]) -> None:
+    def _take(self, document: Fields) -> None:
         self.header = {key: document[key] for key in document if key not in _LISTS}
         classes = {_number(each["id"]): each.get("name") for each in document.get("categories", [])}
         in_order = sorted(classes, key=lambda key: (isinstance(key, str), key))
         known = {key: [key, classes[key], rank] for rank, key in enumerate(in_order)}
         self.classes = tuple((rank, str(classes[key])) for rank, key in enumerate(in_order))
         by_image = defaultdict(list)
-        for annotation in annotations:
+        for annotation in document.get("annotations") or []:
             by_image[_number(annotation["image_id"])].append(annotation)
         self.names, self.excerpts, seen = [], [], set()
         for image in document["images"]:
@@ -69,9 +72,6 @@ class DataSet:
             stem = os.path.splitext(os.path.basename(image_path))[0]
             return self._file_names.find(f"{_number(stem)}.jpg", name)
         return match
-
-
-_LISTS = ("images", "annotations")
 
 
 def data_set_at(path: str) -> DataSet | None:
@@ -106,12 +106,12 @@ def read_coco(excerpt: str) -> Annotations:
     return Annotations(entries=entries, size=size, provenance=provenance)
 
 
-def _images_of(results: list[Fields]) -> list[Fields]:
+def _as_data_set(results: list[Fields]) -> Fields:
     images = {}
     for result in results:
         named = {"file_name": result["file_name"]} if "file_name" in result else {}
         images[_number(result["image_id"])] = {"id": result["image_id"], **named}
-    return list(images.values())
+    return {"images": list(images.values()), "annotations": results}
 
 
 def _number(key: Any) -> Any:

@@ -3,12 +3,11 @@
 import json
 import os
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import Any
 
-from graphcut_cli.feedback import InputError, reason
+from graphcut_cli.feedback import InputError, naming
 
 COMMENT = re.compile(r"#(?!N/A|[A-Z/0]+[!?]).*")  # a spreadsheet's #DIV/0! stands for a number
 
@@ -30,13 +29,8 @@ def read_json(path: str) -> Any:
         raise InputError("it is nested too deeply to be marks.") from None
 
 
-@contextmanager
-def named(kind: str, source: object) -> Iterator[None]:
-    """Say which file a complaint is about."""
-    try:
-        yield
-    except (InputError, OSError) as error:
-        if not isinstance(source, str | os.PathLike):
-            raise
-        cause = reason(error) if isinstance(error, OSError) else error
-        raise InputError(f"{kind} {os.fspath(source)}: {cause}") from error
+def named(kind: str, source: object) -> AbstractContextManager[None]:
+    """Say which file a complaint is about, if the marks are in one."""
+    if isinstance(source, str | os.PathLike):
+        return naming(f"{kind} {os.fspath(source)}")
+    return nullcontext()

@@ -30,10 +30,7 @@ def read_labelme(document: Fields) -> Annotations:
 
 def read_with_owners(document: Fields) -> tuple[Annotations, list[Entry | None]]:
     """And for each shape, the object that it is part of."""
-    listed = document["shapes"]
-    if not (isinstance(listed, list) and all(isinstance(shape, dict) for shape in listed)):
-        raise InputError("its shapes are not a list of labelme's shapes.")
-    shapes = [_shape(shape, place) for place, shape in enumerate(listed, 1)]
+    shapes = [_shape(shape, place) for place, shape in enumerate(shapes_of(document), 1)]
     owners: list[Entry | None] = [None] * len(shapes)
     objects: dict[int, Entry] = {}  # by the place of the shape that starts each
     background = []
@@ -56,6 +53,13 @@ def read_with_owners(document: Fields) -> tuple[Annotations, list[Entry | None]]
         background=background,
     )
     return annotations, owners
+
+
+def shapes_of(document: Fields) -> list[Fields]:
+    shapes = document.get("shapes")
+    if not (isinstance(shapes, list) and all(isinstance(shape, dict) for shape in shapes)):
+        raise InputError("its shapes are not a list of labelme's shapes.")
+    return shapes
 
 
 def header(image_path: str, own_path: str, shape: Shape) -> Fields:
@@ -129,8 +133,9 @@ def _shape(shape: Fields, place: int) -> Entry:
         if shape.get("group_id") not in (None, ""):
             entry.identity = Identity(name, id=int(shape["group_id"]))
             entry.fields["group_id"] = entry.identity.id
-        figures = _figures(shape.get("shape_type") or "polygon", shape)
-        entry.figures = [e._replace(is_on=False) if _is_background(entry) else e for e in figures]
+        entry.figures = _figures(shape.get("shape_type") or "polygon", shape)
+        if _is_background(entry):
+            entry.figures = [figure._replace(is_on=False) for figure in entry.figures]
     return entry
 
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from graphcut_cli.core.arrays import Bytes, Mask, Shape
-from graphcut_cli.feedback import InputError
+from graphcut_cli.feedback import InputError, size_text
 from graphcut_cli.files.images.arrays import axes_of
 from graphcut_cli.files.images.options import ImageOptions
 from graphcut_cli.files.images.raster import Raster
@@ -18,7 +18,7 @@ from graphcut_cli.files.images.reader import (
     read_image,
     read_raster,
 )
-from graphcut_cli.files.kinds import file_of, name_of
+from graphcut_cli.files.kinds import file_of, name_of, path_of
 from graphcut_cli.files.marks.boxes import NOWHERE, read_boxes
 from graphcut_cli.files.marks.documents import named
 from graphcut_cli.files.marks.layers import scribble_labels, trimap_labels
@@ -91,8 +91,7 @@ def _read_annotated(
     from graphcut_cli.files.marks.annotations import Finder, read_annotations
     from graphcut_cli.files.marks.sketching import sketched
 
-    behind = getattr(source, "filename", source)  # a Pillow image knows its file
-    path = os.fspath(behind) if isinstance(behind, str | os.PathLike) else ""
+    path = path_of(source)
     if isinstance(given, str):
         given = Finder(given).find(path, name_of(path))
     if given.is_missing and corrects:
@@ -148,9 +147,9 @@ def _is_volume(source: ImageSource, options: ImageOptions) -> bool:
 
 def _check_size(kind: str, found: Shape, wanted: Shape) -> None:
     if found != wanted:
-        sizes = [" x ".join(map(str, shape[::-1])) for shape in (found, wanted)]
         raise InputError(
-            f"the size of the {kind} is {sizes[0]}, and the image's is {sizes[1]}. They must match."
+            f"the size of the {kind} is {size_text(found)}, and the image's is "
+            f"{size_text(wanted)}. They must match."
         )
 
 

@@ -8,7 +8,7 @@ import PIL.Image
 import PIL.ImageDraw
 
 from graphcut_cli.core.arrays import Bytes, Floats, Mask
-from graphcut_cli.feedback import InputError, note
+from graphcut_cli.feedback import InputError, note, size_text
 from graphcut_cli.files.images.raster import Raster
 from graphcut_cli.files.marks.boxes import NOWHERE, name_left_out
 from graphcut_cli.files.marks.entries import Annotations, Entry, Figure
@@ -63,14 +63,14 @@ def sketched(annotations: Annotations, image: Image, corrects: bool) -> Marks:
 def _orientation(stated: tuple[int, int] | None, image: Image) -> int:
     """Some tools show a photo without its EXIF turn, which the size that they state betrays."""
     height, width = image.shape
-    if stated in (None, (width, height)):
+    if stated is None or stated == (width, height):
         return 1
     if stated == (height, width) and image.metadata.orientation >= 5:
         note("the marks were drawn without the photo's EXIF turn, and are turned with it.")
         return image.metadata.orientation
     raise InputError(
-        "it is for an image of {} x {}, and this one is {} x {}. Use the image that was "
-        "marked.".format(*stated or (), width, height)
+        f"it is for an image of {size_text(stated[::-1])}, and this one is "
+        f"{size_text(image.shape)}. Use the image that was marked."
     )
 
 

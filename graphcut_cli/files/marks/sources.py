@@ -106,7 +106,8 @@ def _boxes_or_path(given: Any) -> tuple[Corners, ...] | str | None:
         return None
     is_list = hasattr(given, "__iter__") and not isinstance(given, str | bytes)
     items = list(given) if is_list and getattr(given, "ndim", None) != 0 else [given]
-    if not (items and all(hasattr(e, "__len__") or isinstance(e, os.PathLike) for e in items)):
+    are_boxes = all(hasattr(item, "__len__") or isinstance(item, os.PathLike) for item in items)
+    if not (items and are_boxes):  # then they are the numbers of one
         items = [items if is_list else given]
     boxes = list(map(_corners_or_path, items))
     if len(boxes) == 1 and isinstance(boxes[0], str):

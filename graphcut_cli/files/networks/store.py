@@ -10,7 +10,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from graphcut_cli.feedback import InputError, reason
+from graphcut_cli.feedback import InputError, missing_extra, reason
 from graphcut_cli.files.atomic import Transaction
 from graphcut_cli.files.networks.options import DINO, SAM, Published
 from graphcut_cli.files.networks.weights import fetched_weights, local_weights
@@ -100,10 +100,7 @@ def _checksum(model: bytes) -> bytes:
 
 def _require_extra() -> None:
     if not all(map(find_spec, _EXTRA)):
-        raise InputError(
-            "the pretrained networks need an extra. In graphcut's source folder, run: "
-            "pip install '.[pretrained]'"
-        )
+        raise missing_extra("the pretrained networks need an extra", "pretrained")
 
 
 def _path(folder: Path, name: str) -> Path:

@@ -1,6 +1,6 @@
 // labelme's shapes. docs/data-sets.md says what each means.
 
-export const BACKGROUND = "_background_";
+const BACKGROUND = "_background_";
 export const UNNAMED = "object";
 const THIN_STROKE = 3;
 const KINDS = { point: "click", points: "click", line: "stroke", linestrip: "stroke" };
