@@ -41,7 +41,7 @@ def add_captions(
         part, pixels = int(measures.parts[entry]), int(measures.pixels[entry])
         box = Box(*(int(side[entry]) for side in (lefts, tops, rights, bottoms)))
         name = printable(names.get(part, "")[: SETTINGS.longest_name])
-        name = name if _can_draw(name) else ""
+        name = name if _can_draw(name) and name != str(part) else ""
         for text in dict.fromkeys([f"{part} {name}".rstrip(), str(part)]):
             # A letter with its rim is about as wide as it is high.
             fitting = int((SETTINGS.covered_share * pixels / (0.7 * len(text))) ** 0.5)

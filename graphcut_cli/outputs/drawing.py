@@ -42,7 +42,7 @@ def draw_graph(
     _draw_edges(axes, lines, graph.weight, is_cut)
     _draw_nodes(axes, place, labels, names)
     if graph.edge_count <= MAX_WEIGHTS and (graph.directed or (graph.weight != 1).any()):
-        along = 0.62 if graph.directed else 0.5  # two opposite arcs must not share a spot
+        along = 0.6  # two opposite arcs, and many edges that cross, have the same middle
         for (start, end), weight in zip(lines, graph.weight, strict=True):
             label_edge(axes, start + along * (end - start), f"{weight:.4g}", size=8)
     if graph.directed and graph.edge_count:

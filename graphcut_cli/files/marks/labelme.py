@@ -1,4 +1,4 @@
-"""labelme JSON. docs/data-sets.md says how its shapes become objects."""
+"""labelme JSON. docs/mark-files.md says how its shapes become objects."""
 
 import base64
 import io

@@ -1,4 +1,4 @@
-// labelme's shapes. docs/data-sets.md says what each means.
+// labelme's shapes. docs/mark-files.md says what each means.
 
 const BACKGROUND = "_background_";
 export const UNNAMED = "object";
