@@ -130,8 +130,8 @@ def mincut(**options: Any) -> int:
       graphcut mincut grid.csv --weak-points weak.csv --min-side 10
       graphcut mincut pipes.txt --source well --sink town --flow flow.tsv
 
-    Prints the cut's weight, which for objects is an energy and no count. With no terminals or
-    marks, the cut is the lightest of the whole graph.
+    Prints the cut's weight, which for objects is an energy, or with --instances their number.
+    With no terminals or marks, the cut is the lightest of the whole graph.
     """
     from graphcut_cli.cli.running import run
     from graphcut_cli.methods.mincut import MinimumCut, VertexCut

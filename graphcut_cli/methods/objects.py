@@ -58,7 +58,7 @@ class ObjectCut(Method):
         for x, y in marks.sketch(1).avoided:
             objects.labels[objects.labels == objects.labels[y, x]] = 0
             objects = without_gaps(objects)
-        return objects
+        return _with_count(objects)
 
     def _outlined(self, objects: "Objects", networks: "NetworkOptions") -> "Objects":
         from graphcut_cli.imaging.instances.things import are_things, whole_things
@@ -84,4 +84,9 @@ class ObjectCut(Method):
             return objects
         from graphcut_cli.imaging.instances.separating import separate_instances
 
-        return separate_instances(objects, self.diameter)
+        return _with_count(separate_instances(objects, self.diameter))
+
+
+def _with_count(objects: "Objects") -> "Objects":
+    """Whoever asks for instances wants their number, and has no use for an energy."""
+    return replace(objects, value=int(objects.labels.max()))

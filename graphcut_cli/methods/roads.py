@@ -36,6 +36,7 @@ if TYPE_CHECKING:  # each road loads its readers when it is taken
     from graphcut_cli.imaging.objects.marks import Marks
     from graphcut_cli.imaging.segmentation import Objects
     from graphcut_cli.imaging.segments.image_graph import Segments
+    from graphcut_cli.imaging.shapes.sight import Sight
 
 Options = Mapping[str, Any]
 Kind = TypeVar("Kind")
@@ -195,14 +196,19 @@ class ObjectRoad:
 
     def cut(self, marked: "tuple[Image, Marks]") -> "Objects":
         image, marks = marked
+        if self.takes_corrections or self.marks:
+            return self.cut_seen(image, marks, self.networks.sight_of(image, self.method.jobs))
+        return self._completed(self.method.count(image, marks, self.networks), marks)
+
+    def cut_seen(self, image: "Image", marks: "Marks", sight: "Sight | None") -> "Objects":
+        """For a caller that keeps what the networks have seen from one cut to the next."""
         if self.examples:
-            sight = self.networks.sight_of(image, self.method.jobs)
             objects = self.method.cut_like(image, marks, self.likeness(), sight)
-        elif self.method.auto or self.marks:
-            sight = self.networks.sight_of(image, self.method.jobs)
-            objects = self.method.cut_out(image, marks, sight)
         else:
-            objects = self.method.count(image, marks, self.networks)
+            objects = self.method.cut_out(image, marks, sight)
+        return self._completed(objects, marks)
+
+    def _completed(self, objects: "Objects", marks: "Marks") -> "Objects":
         return replace(objects, details=objects.details | self.networks.details, marks=marks)
 
 

@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple, cast
 
 from graphcut_cli.core.arrays import Shape
@@ -22,7 +22,7 @@ from graphcut_cli.outputs.style import Style
 from graphcut_cli.page.shrinking import shrunk_cut, shrunk_image, shrunk_marks, shrunk_part
 
 if TYPE_CHECKING:
-    from graphcut_cli.imaging.shapes.sight import Sight
+    pass
 
 
 @dataclass(frozen=True)
@@ -105,7 +105,7 @@ class Photo:
         self._draft_memory.unaided = self._to_correct(document, small.shape)
         with collect_notes() as notes, self._draft_memory.in_use(is_wanted):
             marks, owners = self.read(document)
-            objects = self._cut(small, shrunk_marks(marks, small.shape), sight)
+            objects = self.road.cut_seen(small, shrunk_marks(marks, small.shape), sight)
         return Answer(Rendering(objects, Style()), owners, notes, is_exact=False)
 
     def exact(self, document: Fields) -> Answer:
@@ -119,7 +119,8 @@ class Photo:
                     raise Unwanted
                 with collect_notes() as notes, self._memory.in_use(is_wanted):
                     marks, owners = self.read(document)
-                    objects = self._cut(self.image, marks, self._sight and self._sight.afresh())
+                    sight = self._sight and self._sight.afresh()
+                    objects = self.road.cut_seen(self.image, marks, sight)
                 rendering = Rendering(objects, Style())
                 self._last = document, Answer(rendering, owners, notes, is_exact=True)
             return self._last[1]
@@ -136,11 +137,3 @@ class Photo:
     def _want(self, document: Fields) -> Callable[[], bool]:
         self._wanted = document
         return lambda: self._wanted == document
-
-    def _cut(self, image: Image, marks: Marks, sight: "Sight | None") -> Objects:
-        road = self.road
-        if road.examples:
-            objects = road.method.cut_like(image, marks, road.likeness(), sight)
-        else:
-            objects = road.method.cut_out(image, marks, sight)
-        return replace(objects, marks=marks)

@@ -19,7 +19,7 @@ def field(graphcut, monkeypatch):
 def test_the_example_is_counted(graphcut, field):
     record = graphcut("mincut", field, "--instances", "-o", "labels.tif", "--json").json
     scores = graphcut("score", "labels.tif", "truth.tif", "--json").json
-    assert scores["f1"] > 0.97 and scores["found"] == len(record["confidence"])
+    assert scores["f1"] > 0.97 and scores["found"] == len(record["confidence"]) == record["value"]
     labels = graphcut_cli.cut_out(field, instances=True).labels
     assert np.array_equal(labels, tifffile.imread("labels.tif"))
     assert graphcut_cli.score(labels, "truth.tif", kind="instances").f1 == scores["f1"]
