@@ -6,6 +6,7 @@ import re
 import numpy as np
 
 from graphcut_cli.core.arrays import Array
+from graphcut_cli.imaging.adam import Adam
 from graphcut_cli.imaging.model import MODELS, Features, Model, stacked
 
 BSDS_CREDIT = (
@@ -48,7 +49,7 @@ def fit(
     inputs[:, :-1] = (features.clip(low, high) - mean) / scale
     layers = [rng.normal(0, 0.1, shape) for shape in [(units, samples.shape[1]), units + 1]]
     hidden, output = layers
-    moments = [np.zeros((2, *layer.shape)) for layer in layers]
+    descent = Adam(layers, decay, least_slope=1e-8)
     for step in range(steps):
         batch = rng.integers(len(samples), size=1024)
         rows = inputs[batch]
@@ -61,11 +62,7 @@ def fit(
             (np.outer(error, output[:-1]) * (active > 0)).T @ rows,
             np.append(error @ active, error.sum()),
         )
-        for layer, slope, moment in zip(layers, slopes, moments, strict=True):
-            slope += decay * layer
-            moment[0] += 0.1 * (slope - moment[0])
-            moment[1] += 0.01 * (slope**2 - moment[1])
-            layer -= 0.005 * (1 - step / steps) * moment[0] / (np.sqrt(moment[1]) + 1e-8)
+        descent.step(slopes, 0.005 * (1 - step / steps))
     # Fold the standardisation into the weights.
     hidden[:, :-1] /= scale
     hidden[:, -1] -= hidden[:, :-1] @ mean
@@ -75,13 +72,10 @@ def fit(
 
 def save(name: str, model: Model, credit: str = BSDS_CREDIT) -> None:
     rounded = np.vectorize(lambda value: float(f"{value:.4g}"))
-    document = {
-        "credit": credit,
-        "made_by": "make fit",
-        "features": model.features,
-    } | {key: rounded(getattr(model, key)).tolist() for key in ("low", "high", "hidden", "output")}
+    weights = {
+        key: rounded(getattr(model, key)).tolist() for key in ("low", "high", "hidden", "output")
+    }
+    document = {"credit": credit, "made_by": "make fit", "features": model.features, **weights}
     text = json.dumps(document, indent=1, ensure_ascii=False)
-    # One row of weights to a line.
-    (MODELS / f"{name}.json").write_text(
-        re.sub(r"\s+(?=-?\d[\d.e+-]*,?\n)|(?<=\d)\s+(?=\])", " ", text) + "\n", "utf-8"
-    )
+    text = re.sub(r"\s+(?=-?\d[\d.e+-]*,?\n)|(?<=\d)\s+(?=\])", " ", text)  # a row to a line
+    (MODELS / f"{name}.json").write_text(text + "\n", "utf-8")

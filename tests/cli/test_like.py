@@ -22,7 +22,7 @@ from graphcut_cli.feedback import collect_notes
 from graphcut_cli.files.example_classes import as_classes
 from graphcut_cli.files.example_labels import read_labels
 from graphcut_cli.files.images.reader import read_image
-from graphcut_cli.imaging.likeness import finding, pixels
+from graphcut_cli.imaging.likeness import cues, finding
 
 pytestmark = pytest.mark.filterwarnings("ignore::graphcut_cli.Note")
 tray = runpy.run_path(ROOT / "examples/like/make_images.py")["tray"]
@@ -132,7 +132,7 @@ def test_volumes(graphcut):
 def test_tiles_leave_no_seams(monkeypatch):
     likeness, image = gc.learn([tray(0, 24)]).likeness, read_image(tray(1, 24)[0])
     whole = likeness.pixels.odds(image)
-    monkeypatch.setattr(pixels, "SETTINGS", pixels.Settings(tile=90))
+    monkeypatch.setattr(cues, "SETTINGS", cues.Settings(tile=90))
     assert np.allclose(likeness.pixels.odds(image), whole, atol=1e-3)
 
 

@@ -1,8 +1,6 @@
 """How each pixel stands out from its surroundings, and so its odds of being in an object."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise, product
 from typing import NamedTuple
 
 import numpy as np
@@ -10,8 +8,7 @@ import numpy as np
 from graphcut_cli.core.arrays import Array, Floats
 from graphcut_cli.imaging.instances.lattice import Lattice, curvatures, sample, without_shading
 from graphcut_cli.imaging.model import Features, fitted
-
-Window = tuple[slice, ...]
+from graphcut_cli.imaging.tiles import Tile, even_tiles, with_halo
 
 
 @dataclass(frozen=True)
@@ -89,7 +86,7 @@ class Relief:
             core[outer][inner] = answers[inner]
         return Maps(odds, core, self.smooth / contrast, contrast)
 
-    def features(self, window: Window) -> tuple[Features, Array, Floats]:
+    def features(self, window: Tile) -> tuple[Features, Array, Floats]:
         """The features of the cells that may be in an object, their indices, and the contrast."""
         lattice, smooth = self.lattice, self.smooth[window]
         soft = lattice.blur(smooth, 0.25)
@@ -119,22 +116,14 @@ class Relief:
         levels = {"typical": self.typical, "noise": self.noise, "clutter": self.clutter}
         return {f"over_{name}": log_height - float(np.log(each)) for name, each in levels.items()}
 
-    def _tiles(self) -> Iterator[tuple[Window, Window]]:
-        """Each tile with its halo, and the tile within that."""
-        spans = []
-        for size, step in zip(self.lattice.shape, self.lattice.steps, strict=True):
-            halo, side = round(SETTINGS.halo / step), SETTINGS.tile // (len(self.lattice.shape) - 1)
-            ends = np.linspace(0, size, max(round(size / side), 1) + 1).astype(int).tolist()
-            spans.append(
-                [
-                    (slice(begin - lead, end + halo), slice(lead, lead + end - begin))
-                    for begin, end in pairwise(ends)
-                    for lead in [min(halo, begin)]
-                ]
-            )
-        for tile in product(*spans):
-            outer, inner = zip(*tile, strict=True)
-            yield outer, inner
+    def _tiles(self) -> list[tuple[Tile, Tile]]:
+        shape, halos = (
+            self.lattice.shape,
+            [round(SETTINGS.halo / step) for step in self.lattice.steps],
+        )
+        side = SETTINGS.tile // (len(shape) - 1)
+        tiles = even_tiles(shape, [max(round(size / side), 1) for size in shape])
+        return [with_halo(tile, halos) for tile in tiles]
 
 
 def _log_odds(model: str, features: Features) -> Floats:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from graphcut_cli.core.arrays import Array, Floats
+from graphcut_cli.imaging.adam import Adam
 
 
 @dataclass(frozen=True)
@@ -35,17 +36,12 @@ class Classifier:
         rows, wanted = (cues - mean) / deviation, np.eye(class_count, dtype=np.float32)[classes]
         shapes = (cues.shape[1] + 1, SETTINGS.units), (SETTINGS.units + 1, class_count)
         layers = [0.1 * rng.standard_normal(shape, np.float32) for shape in shapes]
-        moments = [np.zeros((2, *shape), np.float32) for shape in shapes]
+        descent = Adam(layers, SETTINGS.decay, least_slope=1e-6)
         noise = SETTINGS.noise * rng.standard_normal((SETTINGS.batch, cues.shape[1]), np.float32)
         for step in range(SETTINGS.steps):
             batch = rng.integers(len(rows), size=SETTINGS.batch)
             slopes = cls(*layers)._slopes(rows[batch] + noise, wanted[batch])
-            rate = SETTINGS.rate * (1 - step / SETTINGS.steps)
-            for layer, slope, moment in zip(layers, slopes, moments, strict=True):
-                slope += SETTINGS.decay * layer
-                moment[0] += 0.1 * (slope - moment[0])
-                moment[1] += 0.01 * (slope**2 - moment[1])
-                layer -= rate * moment[0] / (np.sqrt(moment[1]) + 1e-6)
+            descent.step(slopes, SETTINGS.rate * (1 - step / SETTINGS.steps))
         hidden, output = layers
         hidden[:-1] /= deviation[:, None]
         hidden[-1] -= mean @ hidden[:-1]

@@ -13,7 +13,8 @@ from graphcut_cli.imaging.image import Image
 from graphcut_cli.imaging.likeness.cutting import field_cut, object_cut
 from graphcut_cli.imaging.likeness.examples import Example, Kind, kinds_of
 from graphcut_cli.imaging.likeness.patches import PatchLikeness, Sighting
-from graphcut_cli.imaging.likeness.pixels import PixelLikeness, Sizing
+from graphcut_cli.imaging.likeness.pixels import PixelLikeness
+from graphcut_cli.imaging.likeness.scale import Sizing
 from graphcut_cli.imaging.objects.correcting import with_corrections
 from graphcut_cli.imaging.objects.marks import Identity, Marks
 from graphcut_cli.imaging.objects.memory import found_unaided

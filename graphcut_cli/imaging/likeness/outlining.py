@@ -33,9 +33,7 @@ class Settings:
     least_piece: float = 0.04  # of the largest one
     most_pieces: int = 8  # that SAM is asked for
     points: int = 4
-    expected_weight: float = (
-        0.3  # of SAM's own opinion of a mask, beside its overlap with the guide
-    )
+    expected_weight: float = 0.3  # of SAM's opinion of a mask, beside its overlap with the guide
     least_overlap: float = 0.4  # so judged, from which SAM's mask is taken
 
 
