@@ -61,7 +61,8 @@ def neighbors(plane: Floats) -> tuple[Floats, Floats, Floats, Floats]:
 def grow(mask: Mask, steps: int = 1) -> Mask:
     """Dilate by a square (or cube) of this radius."""
     for axis in list(range(mask.ndim)) * steps:
-        before, after = mask.swapaxes(0, axis), (mask := mask.copy()).swapaxes(0, axis)
+        before, mask = mask.swapaxes(0, axis), mask.copy()
+        after = mask.swapaxes(0, axis)
         after[1:] |= before[:-1]
         after[:-1] |= before[1:]
     return mask
@@ -80,11 +81,7 @@ def borders(labels: np.ndarray) -> Mask:
 
 def depths(mask: Mask) -> Array:
     """How many steps each pixel of a mask is from what lies outside it, or outside the picture."""
-    outside, depth = np.pad(~mask, 1, constant_values=True), np.zeros(np.add(mask.shape, 2), int)
-    while not outside.all():
-        depth += ~outside
-        outside = grow(outside)
-    return depth[1:-1, 1:-1]
+    return filters.depths(np.pad(mask, 1).astype(np.int64, order="C"))[1:-1, 1:-1]
 
 
 def is_drawing(pixels: Bytes) -> bool:
@@ -93,6 +90,5 @@ def is_drawing(pixels: Bytes) -> bool:
     colors = flat[scattered(4000, len(flat))].astype(int) @ 256 ** np.arange(flat.shape[1])
     backdrop, *others = np.sort(np.unique(colors, return_counts=True)[1])[::-1].tolist()
     # A small photo on a plain backdrop is no drawing, so the commonest colour does not count.
-    return bool(
-        sum(others[:8]) >= 0.6 * sum(others) and backdrop + sum(others[:8]) > 0.9 * len(colors)
-    )
+    flat_count = sum(others[:8])
+    return flat_count >= 0.6 * sum(others) and backdrop + flat_count > 0.9 * len(colors)

@@ -22,11 +22,8 @@ def blur(grid: Any, taps: cython.const_float[::1]) -> Any:
             for at in range(length):
                 line[margin + at] = tap * source[row, at]
             for offset in range(1, taps.shape[0]):
-                above, below, tap = (
-                    max(row - offset, 0),
-                    min(row + offset, height - 1),
-                    taps[offset],
-                )
+                above, below = max(row - offset, 0), min(row + offset, height - 1)
+                tap = taps[offset]
                 for at in range(length):
                     line[margin + at] += tap * (source[above, at] + source[below, at])
             for at in range(margin):
@@ -74,3 +71,23 @@ def side_contrast(
             for channel in range(grid.shape[2]):
                 contrast[point, channel] *= contrast[point, channel]
     return result
+
+
+def depths(depth: cython.longlong[:, ::1]) -> Any:
+    """Turn ones, in a margin of zeros, into their steps from a zero, diagonal ones included."""
+    step: cython.Py_ssize_t
+    least: cython.longlong
+    own: cython.longlong
+    with cython.nogil:
+        for sweep in range(2):
+            step = 1 - 2 * sweep
+            for down in range(1, depth.shape[0] - 1):
+                row = depth.shape[0] - 1 - down if sweep else down
+                for across in range(1, depth.shape[1] - 1):
+                    column = depth.shape[1] - 1 - across if sweep else across
+                    if own := depth[row, column]:
+                        least = depth[row, column - step]
+                        for near in range(column - 1, column + 2):
+                            least = min(least, depth[row - step, near])
+                        depth[row, column] = min(own, least + 1) if sweep else least + 1
+    return np.asarray(depth)
