@@ -1,5 +1,8 @@
 """Generated fields of cells, grains and coins, with their true labels."""
 
+import math
+from typing import NamedTuple
+
 import numpy as np
 from scipy import ndimage
 
@@ -7,6 +10,7 @@ from graphcut_cli.core.arrays import Array
 from graphcut_cli.imaging.image import Image, Metadata, Spacing
 
 KINDS = ("cells", "cells", "coins", "rods", "packed", "tiled", "mixed", "faint", "volume", "empty")
+HONEYCOMB = 15, 13  # the rows and columns of a tiled field
 
 
 def field(kind: str, rng: np.random.Generator) -> tuple[Image, Array]:
@@ -35,12 +39,10 @@ def field(kind: str, rng: np.random.Generator) -> tuple[Image, Array]:
     levels = ndimage.gaussian_filter(levels, softness / steps**0.5)
     if rng.random() < 0.3:  # light from other planes
         levels += rng.uniform(0, 0.5) * ndimage.gaussian_filter(levels, radius / steps)
-    ramp = sum(
-        rng.normal() * (at - rng.normal()) ** 2
-        for at in np.ix_(*(np.linspace(-1, 1, n) for n in shape))
-    )
+    places = np.ix_(*(np.linspace(-1, 1, side) for side in shape))
+    ramp = sum(rng.normal() * (at - rng.normal()) ** 2 for at in places)
     if rng.random() < 0.3:  # a lens that darkens the corners
-        ramp = sum(at**2 for at in np.ix_(*(np.linspace(-1, 1, n) for n in shape)))
+        ramp = sum(at**2 for at in places)
     light = 1 - rng.choice([0, 0.2, 0.6]) * (ramp - ramp.min()) / np.ptp(ramp)
     levels = (levels + rng.choice([0, 0.3, 1])) * light
     levels += dimmest * rng.choice([0, 0, 0.03, 0.07]) * clouds(radius * rng.uniform(0.1, 1))
@@ -56,57 +58,67 @@ def _scatter(
     kind: str, shape: tuple[int, ...], steps: Array, radius: float, rng: np.random.Generator
 ) -> tuple[Array, Array]:
     """Labels, and how far in each pixel is: 0 at its object's rim, and 1 at its centre."""
-    labels, inward = np.zeros(shape, np.int32), np.zeros(shape)
-    tries = {
-        "empty": 0,
-        "packed": rng.choice([400, 2500]),
-        "rods": rng.choice([20, 80]),
-        "faint": rng.choice([2, 6, 40]),
-    }.get(kind, rng.choice([6, 40, 120]))
-    variety = {"mixed": 0.6, "coins": 0.15, "packed": 0.1, "tiled": 0.03}.get(kind, 0.2)
-    stretch = {"coins": (1, 1.05), "packed": (1, 1.2), "tiled": (1, 1.05), "rods": (2, 5)}.get(
-        kind, (1, 1.8)
-    )
-    overlap = (
-        rng.choice([0.01, 0.05, 0.15])
-        if kind in ("cells", "volume", "faint")
-        else 0.4
-        if kind == "tiled"
-        else 0.02
-    )
-    power = rng.choice([2, 2, 3]) if kind in ("rods", "mixed") else 2  # above 2, towards a box
+    labels, inward, crowd = np.zeros(shape, np.int32), np.zeros(shape), _crowd(kind, rng)
+    extent, typical_cells = shape * steps, 3 * radius ** len(shape) / steps[0]
     centers: list[Array] = []
     pitch, jitter = radius * rng.uniform(1.9, 2.15), radius * rng.choice([0, 0.08, 0.15])
-    for turn in range(15 * 13 if kind == "tiled" else tries):
-        size = radius * np.exp(variety * rng.normal()).clip(0.5, 3.5)
-        axes = np.array([size] * (len(shape) - 1) + [size * rng.uniform(*stretch)])
+    for turn in range(crowd.tries):
+        size = radius * np.exp(crowd.variety * rng.normal()).clip(0.5, 3.5)
+        axes = np.array([size] * (len(shape) - 1) + [size * rng.uniform(*crowd.stretch)])
         center = rng.random(len(shape)) * shape * steps
-        if kind == "tiled":  # a honeycomb
-            row, column = divmod(turn, 13)
-            center = pitch * np.array([0.866 * row, column + row % 2 / 2]) + rng.normal(
-                0, jitter, 2
-            )
+        if kind == "tiled":
+            row, column = divmod(turn, HONEYCOMB[1])
+            site = pitch * np.array([0.866 * row, column + row % 2 / 2])
+            center = site + rng.normal(0, jitter, 2)
         elif centers and rng.random() < (0.9 if kind == "packed" else 0.5):  # beside another
             way = rng.normal(size=len(shape))
-            center = centers[rng.integers(len(centers))] + way / np.linalg.norm(way) * (
-                size + radius
-            ) * rng.uniform(0.85, 1.1)
-        if (center < 0).any() or (center >= shape * steps).any():
+            other, touching = centers[rng.integers(len(centers))], size + radius
+            center = other + way / np.linalg.norm(way) * touching * rng.uniform(0.85, 1.1)
+        if (center < 0).any() or (center >= extent).any():
             continue
-        low, high = ((center + sign * 1.2 * axes[-1]) / steps for sign in (-1, 1))
-        window = tuple(
-            slice(max(int(a), 0), min(int(b) + 2, n))
-            for a, b, n in zip(low, high, shape, strict=True)
-        )
+        window = _window(center, 1.2 * axes[-1], steps, shape)
         offsets = np.moveaxis(np.mgrid[window], 0, -1) * steps - center
         rotation = np.linalg.qr(rng.normal(size=(len(shape),) * 2))[0]
-        own = 1 - (np.abs(offsets @ rotation / axes) ** power).sum(axis=-1) ** (1 / power)
+        own = 1 - (np.abs(offsets @ rotation / axes) ** crowd.power).sum(-1) ** (1 / crowd.power)
         taken = labels[window][own > 0]
-        if len(taken) < 6 or np.count_nonzero(taken) > overlap * min(
-            len(taken), 3 * radius ** len(shape) / steps[0]
-        ):
+        most_shared = crowd.overlap * min(len(taken), typical_cells)
+        if len(taken) < 6 or np.count_nonzero(taken) > most_shared:
             continue
         centers.append(center)
         labels[window][own > inward[window]] = len(centers)
         np.maximum(inward[window], own, out=inward[window])
     return labels, inward
+
+
+class _Crowd(NamedTuple):
+    tries: int  # to place an object
+    variety: float  # the deviation of their log sizes
+    stretch: tuple[float, float]  # the least and the greatest, of the longest axis
+    overlap: float  # the share of an object that may lie on others
+    power: int  # 2 for an ellipse, and above that towards a box
+
+
+def _crowd(kind: str, rng: np.random.Generator) -> _Crowd:
+    tries = {
+        "empty": 0,
+        "tiled": math.prod(HONEYCOMB),
+        "packed": rng.choice([400, 2500]),
+        "rods": rng.choice([20, 80]),
+        "faint": rng.choice([2, 6, 40]),
+    }
+    varieties = {"mixed": 0.6, "coins": 0.15, "packed": 0.1, "tiled": 0.03}
+    stretches = {"coins": (1, 1.05), "packed": (1, 1.2), "tiled": (1, 1.05), "rods": (2, 5)}
+    is_soft, fixed_overlap = kind in ("cells", "volume", "faint"), 0.4 if kind == "tiled" else 0.02
+    return _Crowd(
+        tries=tries.get(kind, rng.choice([6, 40, 120])),
+        variety=varieties.get(kind, 0.2),
+        stretch=stretches.get(kind, (1, 1.8)),
+        overlap=rng.choice([0.01, 0.05, 0.15]) if is_soft else fixed_overlap,
+        power=rng.choice([2, 2, 3]) if kind in ("rods", "mixed") else 2,
+    )
+
+
+def _window(center: Array, reach: float, steps: Array, shape: tuple[int, ...]) -> tuple[slice, ...]:
+    firsts = ((center - reach) / steps).astype(int).clip(0)
+    ends = np.minimum(((center + reach) / steps).astype(int) + 2, shape)
+    return tuple(map(slice, firsts, ends))

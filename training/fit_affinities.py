@@ -33,7 +33,9 @@ SAMPLES_PER_PICTURE = 1500
 DECAYS, PRETRAINED_DECAYS = (2e-4, 1e-3), (5e-4, 2e-3)
 
 
-def variants(photo: Array, truths: list[Array], rng: np.random.Generator) -> Iterator[tuple]:
+def variants(
+    photo: Array, truths: list[Array], rng: np.random.Generator
+) -> Iterator[tuple[Array, list[Array]]]:
     """The photo, its mirror image, and now and then stand-ins for what else people segment."""
     yield photo, truths
     yield photo[:, ::-1].copy(), [truth[:, ::-1] for truth in truths]
@@ -43,22 +45,26 @@ def variants(photo: Array, truths: list[Array], rng: np.random.Generator) -> Ite
         shrink = rng.uniform(1.5, 8)
         yield resize(photo, tuple(round(side / shrink) for side in photo.shape[:2])), truths
     if rng.random() < 0.25:
-        # A drawing: one person's segments and some lettering in flat colours, perhaps noisy.
-        canvas = PIL.Image.fromarray(min(truths, key=np.max).astype(np.uint8))
-        for label in range(3 * rng.integers(2)):
-            letters = "".join(map(chr, rng.integers(65, 91, 3)))
-            corner, size = tuple(rng.uniform(0, 0.7, 2) * canvas.size), rng.integers(50, 130)
-            pen = PIL.ImageDraw.Draw(canvas)
-            pen.fontmode = "1"
-            pen.text(corner, letters, 255 - label, font_size=size)
-        truth = np.asarray(canvas).astype(int)
-        channels = rng.choice([1, 3])
-        drawing = rng.uniform(0, 255, (truth.max() + 1, channels))[truth]
-        shrink = rng.choice([1, 1, 3, 6])
-        shape = truth.shape[0] // shrink, truth.shape[1] // shrink
-        drawing = resize_labels(drawing, shape)
-        drawing += rng.normal(0, rng.choice([0, 5, 15, 30]), drawing.shape)
-        yield np.repeat(drawing.clip(0, 255).astype(np.uint8), 3 // channels, axis=2), [truth]
+        yield drawing_of(min(truths, key=np.max), rng)
+
+
+def drawing_of(segments: Array, rng: np.random.Generator) -> tuple[Array, list[Array]]:
+    """One person's segments and some lettering in flat colours, perhaps noisy; and its truth."""
+    canvas = PIL.Image.fromarray(segments.astype(np.uint8))
+    for label in range(3 * rng.integers(2)):
+        letters = "".join(map(chr, rng.integers(65, 91, 3)))
+        corner, size = tuple(rng.uniform(0, 0.7, 2) * canvas.size), rng.integers(50, 130)
+        pen = PIL.ImageDraw.Draw(canvas)
+        pen.fontmode = "1"
+        pen.text(corner, letters, 255 - label, font_size=size)
+    truth = np.asarray(canvas).astype(int)
+    channels = rng.choice([1, 3])
+    drawing = rng.uniform(0, 255, (truth.max() + 1, channels))[truth]
+    shrink = rng.choice([1, 1, 3, 6])
+    shape = truth.shape[0] // shrink, truth.shape[1] // shrink
+    drawing = resize_labels(drawing, shape)
+    drawing += rng.normal(0, rng.choice([0, 5, 15, 30]), drawing.shape)
+    return np.repeat(drawing.clip(0, 255).astype(np.uint8), 3 // channels, axis=2), [truth]
 
 
 class Picture(NamedTuple):

@@ -7,20 +7,21 @@ from typing import NamedTuple
 import numpy as np
 from scipy import ndimage
 
-from graphcut_cli.core.arrays import Array
+from graphcut_cli.core.arrays import Array, Mask
 from graphcut_cli.files.images.label_maps import read_label_maps
 from graphcut_cli.files.images.reader import read_image
 from graphcut_cli.imaging.image import Image
 from graphcut_cli.imaging.instances.attempt import body_features, lattice_of, typical_depth
 from graphcut_cli.imaging.instances.outlines import cut
 from graphcut_cli.imaging.instances.parting import Pieces
-from graphcut_cli.imaging.instances.relief import Relief
-from graphcut_cli.imaging.instances.signals import SETTINGS, channels_of, guesses
+from graphcut_cli.imaging.instances.relief import Maps, Relief
+from graphcut_cli.imaging.instances.scaling import channels_of
+from graphcut_cli.imaging.instances.signals import darkness, guesses
 from graphcut_cli.imaging.model import fitted
 from graphcut_cli.imaging.resampling import resize, resize_labels
 from training import fields
 from training.fitting import Samples, fit, save
-from training.splits import photos
+from training.splits import Split, photos
 
 CREDIT = (
     "Fitted on generated fields, and on 22 images of the 2018 Data Science Bowl with the nuclei "
@@ -39,12 +40,19 @@ class Example(NamedTuple):
     radius: float
 
 
+class Finding(NamedTuple):
+    """What the cut found in one view of an example, and the truth at that size."""
+
+    mask: Mask
+    maps: Maps
+    relief: Relief
+    truth: Array
+
+
 def example(image: Image, truth: Array) -> Example:
     """Every colour image of the set is of stained tissue, and every grey one has bright nuclei."""
     channels = channels_of(image)
-    signal = channels[0]
-    if len(channels) == 3:
-        signal = -sum(share * each for share, each in zip(SETTINGS.stain, channels, strict=True))
+    signal = darkness(channels, is_rgb=True) if len(channels) == 3 else channels[0]
     inward, depths, sizes = np.zeros(truth.shape, np.float32), [], []
     for number, box in enumerate(ndimage.find_objects(truth), 1):
         if box is not None:
@@ -57,7 +65,7 @@ def example(image: Image, truth: Array) -> Example:
     return Example(image, signal, truth, inward, radius)
 
 
-def nuclei(data: Path, split: str) -> list[tuple[Image, Array]]:
+def nuclei(data: Path, split: Split) -> list[tuple[Image, Array]]:
     return [
         (read_image(path), read_label_maps(data / "nuclei/truth" / path.name)[0].astype(np.int32))
         for path in photos(data, "nuclei", split)
@@ -84,14 +92,14 @@ def fit_all(real: list[Example], made: list[Example], rng: np.random.Generator) 
         for signal, radius, _ in [] if each.truth.any() else guesses(each.image):
             for size in (radius, rng.uniform(2, len(signal) / 3), rng.uniform(2, 8), each.radius):
                 views.append((each, Relief(signal, lattice_of(each.image, size))))
-    masks = []
+    findings = []
     for each, relief in views:
         maps, lattice = relief.maps(), relief.lattice
         mask, _ = cut(maps.odds, maps.height, lattice)
         if mask.any():
-            masks.append((mask, maps, relief, resize_labels(each.truth, lattice.shape)))
-    _fit_seams([each for each in masks if each[-1].any()], rng)
-    _fit_bodies(masks, rng)
+            findings.append(Finding(mask, maps, relief, resize_labels(each.truth, lattice.shape)))
+    _fit_seams([each for each in findings if each.truth.any()], rng)
+    _fit_bodies(findings, rng)
 
 
 def _varied(real: Example, rng: np.random.Generator) -> Example:
@@ -99,7 +107,8 @@ def _varied(real: Example, rng: np.random.Generator) -> Example:
     sides = [int(side * rng.uniform(0.6, 1)) for side in real.truth.shape]
     starts = rng.integers(np.subtract(real.truth.shape, sides) + 1)
     window = tuple(slice(start, start + side) for start, side in zip(starts, sides, strict=True))
-    shape = tuple(int(side * scale) for scale in [rng.choice([1, 1, 0.7, 1.3])] for side in sides)
+    scale = rng.choice([1, 1, 0.7, 1.3])
+    shape = tuple(int(side * scale) for side in sides)
     signal = resize(np.ascontiguousarray(real.signal[window]), shape)
     signal = ((signal - signal.min()) / np.ptp(signal)) ** np.exp(rng.normal(0, 0.2))
     signal = ndimage.gaussian_filter(signal, rng.choice([0, 0, 0.7]))
@@ -111,7 +120,7 @@ def _varied(real: Example, rng: np.random.Generator) -> Example:
     )
 
 
-def _fit_pixels(views: list, rng: np.random.Generator) -> None:
+def _fit_pixels(views: list[tuple[Example, Relief]], rng: np.random.Generator) -> None:
     inside, core = Samples(), Samples()
     for each, relief in views:
         features, asked, _ = relief.features((slice(None),))
@@ -124,10 +133,10 @@ def _fit_pixels(views: list, rng: np.random.Generator) -> None:
     _ship("instance_core", core, rng, units=24, steps=10000, decay=1e-5)
 
 
-def _fit_seams(masks: list, rng: np.random.Generator) -> None:
+def _fit_seams(findings: list[Finding], rng: np.random.Generator) -> None:
     """Learn from the seams that arise when the right pieces are joined, wide necks first."""
     seams = Samples()
-    for mask, maps, relief, truth in masks:
+    for mask, maps, relief, truth in findings:
         pieces, seen = Pieces(mask, maps, relief.lattice), np.empty(0)
         while len(pieces.first):
             owner = _overlaps(pieces, truth).argmax(axis=1)
@@ -141,10 +150,10 @@ def _fit_seams(masks: list, rng: np.random.Generator) -> None:
     _ship("instance_seam", seams, rng, units=24, steps=6000, decay=5e-4)
 
 
-def _fit_bodies(masks: list, rng: np.random.Generator) -> None:
+def _fit_bodies(findings: list[Finding], rng: np.random.Generator) -> None:
     """An object's confidence is its chance of matching a true one at IoU 0.5."""
     bodies = Samples()
-    for mask, maps, relief, truth in masks:
+    for mask, maps, relief, truth in findings:
         pieces = Pieces(mask, maps, relief.lattice)
         pieces.join_likely()
         shared = _overlaps(pieces, truth)

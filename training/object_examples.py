@@ -50,19 +50,15 @@ def as_truth(mask: Mask) -> Bytes:
 
 def pasted(example: Example, backdrop: Array, rng: np.random.Generator) -> Example:
     """Squeezed, turned and put on another photo, since most drawn objects are round and upright."""
-    piece = PIL.Image.fromarray(np.dstack([example.pixels, example.mask * np.uint8(255)]))
+    piece = PIL.Image.fromarray(np.dstack([example.pixels, as_truth(example.mask)]))
     piece, smooth = piece.crop(piece.getbbox()), PIL.Image.Resampling.BILINEAR
     piece = piece.resize((int(piece.width * rng.uniform(0.4, 1)) + 2, piece.height), smooth)
-    piece, photo = (
-        piece.rotate(rng.uniform(0, 360), smooth, expand=True),
-        PIL.Image.fromarray(backdrop),
-    )
+    piece = piece.rotate(rng.uniform(0, 360), smooth, expand=True)
+    photo = PIL.Image.fromarray(backdrop)
     scale = rng.uniform(0.5, 0.85) * np.divide(photo.size, piece.size).min()
     piece = piece.resize([int(side * scale) + 1 for side in piece.size], smooth)
-    corner, cover = (
-        tuple(rng.integers(np.subtract(photo.size, piece.size))),
-        PIL.Image.new("L", photo.size),
-    )
+    corner = tuple(rng.integers(np.subtract(photo.size, piece.size)))
+    cover = PIL.Image.new("L", photo.size)
     photo.paste(piece, corner, piece)
     cover.paste(piece.getchannel("A"), corner)
     return example._replace(pixels=np.asarray(photo), truth=as_truth(np.asarray(cover) > 127))

@@ -163,11 +163,8 @@ def shapes(rng: Random, rows: int) -> Clusters:
         new = new @ _rotation(rng, 2) * (size**0.5 / 3.5 * _between(rng, 0.75, 1.3))
         new = new[_is_uncrowded(new)] if is_even else new
         if placed:
-            tree, step, gap = (
-                cKDTree(np.vstack(placed)),
-                _rotation(rng, 2)[0],
-                _between(rng, 1, 3.5),
-            )
+            tree = cKDTree(np.vstack(placed))
+            step, gap = _rotation(rng, 2)[0], _between(rng, 1, 3.5)
             gap *= 0.75 if is_even else 1.3
             step *= rng.choice([-1, 1])
             while (near := tree.query(new))[0].min() < gap:

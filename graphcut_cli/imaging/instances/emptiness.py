@@ -43,7 +43,6 @@ def shows_objects(attempt: Attempt) -> bool:
         is_sure &= attempt.widths > SETTINGS.lone_width
     if attempt.radius > SETTINGS.shading_share * min(attempt.image.shape[-2:]):
         is_sure &= attempt.at_edge < SETTINGS.most_at_edge
-        is_sure &= (
-            without_shading(relief.signal).std() >= SETTINGS.least_unshaded * relief.signal.std()
-        )
+        unshaded = without_shading(relief.signal).std()
+        is_sure &= unshaded >= SETTINGS.least_unshaded * relief.signal.std()
     return bool(is_sure.any())

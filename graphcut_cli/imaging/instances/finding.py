@@ -48,10 +48,8 @@ def best_attempt(image: Image, diameter: float | None = None) -> Attempt:
         starts = [max(size - side, 0) // 2 for size in image.shape[-2:]]
         middle = (..., *(slice(start, start + side) for start in starts))
         trial, signal = _best_within(image, middle, diameter)
-        if (
-            np.count_nonzero(trial.confidence >= SETTINGS.trial_confidence)
-            >= SETTINGS.trial_objects
-        ):
+        sure_count = np.count_nonzero(trial.confidence >= SETTINGS.trial_confidence)
+        if sure_count >= SETTINGS.trial_objects:
             return Attempt(image, signal, trial.radius)
     return _best_within(image, (...,), diameter)[0]
 

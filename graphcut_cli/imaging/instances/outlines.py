@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from graphcut_cli.core.arrays import Floats, Ints, Mask
-from graphcut_cli.core.grid import Grid, GridCut
+from graphcut_cli.core.grid import Grid, GridCut, pieces_of
 from graphcut_cli.imaging.filters import grow
 from graphcut_cli.imaging.instances.lattice import Lattice, sample, typical_size
 from graphcut_cli.imaging.instances.relief import Maps, Relief
@@ -33,9 +33,8 @@ def cut(odds: Floats, signal: Floats, lattice: Lattice) -> tuple[Mask, float]:
     cells, places = Grid(band), np.flatnonzero(band)
     contrasts = cells.contrasts(signal.take(places)[None]).clip(0)
     weights = np.exp(contrasts / -(2 * sample(contrasts).mean() + 1e-9))
-    lengths = (
-        cells.step_lengths if odds.ndim == 2 else np.divide(lattice.steps[::-1], min(lattice.steps))
-    )
+    is_flat = odds.ndim == 2
+    lengths = cells.step_lengths if is_flat else np.divide(lattice.steps[::-1], min(lattice.steps))
     weights *= (SETTINGS.smoothness / lengths).astype(np.float32)
     solver, preference = GridCut(cells, weights), odds.take(places)
     side = solver.solve(preference)
@@ -53,12 +52,8 @@ def enlarged(labels: Ints, relief: Relief, maps: Maps, signal: Floats, full: Lat
     odds = np.where(inside, maps.odds.clip(0.5, limit), maps.odds.clip(-limit, -0.5))
     odds = np.where(near_outline, odds, np.copysign(np.float32(limit), odds))
     detail = signal - full.resampled(relief.signal)
-    noise = typical_size(detail)
-    gain = (
-        np.float32(SETTINGS.detail_gain)
-        * near_outline
-        / (maps.contrast + SETTINGS.noise_damping * noise)
-    )
+    damped_contrast = maps.contrast + SETTINGS.noise_damping * typical_size(detail)
+    gain = np.float32(SETTINGS.detail_gain) * near_outline / damped_contrast
     detail *= full.resampled(gain)
     mask, _ = cut(full.resampled(odds) + detail, signal, full)
     return labels_within(labels, mask)
@@ -66,12 +61,8 @@ def enlarged(labels: Ints, relief: Relief, maps: Maps, signal: Floats, full: Lat
 
 def filled(labels: Ints) -> Ints:
     """Give each hole to the object around it. A gap between several objects stays."""
-    is_empty = np.pad(labels == 0, 1, constant_values=True)
-    cells = Grid(is_empty)
-    piece = np.zeros(is_empty.shape, np.int32)  # the first is all that reaches the field's edge
-    piece[is_empty] = cells.pieces(np.ones(cells.size, bool))
-    piece = piece[(slice(1, -1),) * labels.ndim]
-    holes = np.flatnonzero(piece)
+    piece = pieces_of(np.pad(labels == 0, 1, constant_values=True))[(slice(1, -1),) * labels.ndim]
+    holes = np.flatnonzero(piece > 1)  # the first piece is all that reaches the field's edge
     if not len(holes):
         return labels
     hole = piece.take(holes)

@@ -62,34 +62,14 @@ class Pieces:
         height = lattice.blur(depth + SETTINGS.core_weight * maps.core * mask, SETTINGS.smoothing)
         self.basin, self.count = climb(cells.neighbor, height.take(self.places))
         self.piece = np.arange(self.count, dtype=np.int32)  # of each basin
-        depth, core, odds, share, contrast = (
-            each.take(self.places)
-            for each in (depth, maps.core, maps.odds, maps.height, maps.contrast)
-        )
-        level = np.log(share.clip(0.03) * contrast)
-        sums = {"count": np.ones_like(core), "depth": depth, "core": core, "level": level}
-        sums |= {"odds": odds.clip(-4, 4), "height": share}
-        on_cells = Tally(sums, {"depth": depth, "core": core, "level": level})
+        on_cells = _on_cells(maps, depth, self.places)
 
-        # Only steps along the axes count, so that a seam's cells measure its length.
-        ahead = cells.neighbor[1:, : 2 * mask.ndim : 2] - 1
-        here, axis = np.nonzero((ahead >= 0) & (self.basin.take(ahead) != self.basin[:, None]))
-        there = ahead[here, axis]
+        here, there = _steps_between(self.basin, cells, mask.ndim)
         self.first, self.second = self.basin[here], self.basin[there]
         self.seams = on_cells.take(here).joined(on_cells.take(there))
         self._pool_seams()
 
-        indices = np.unravel_index(self.places, mask.shape)
-        at = [index * step for index, step in zip(indices, lattice.steps, strict=True)]
-        is_rim = depth < 1.2 * lattice.steps[-1]
-        sums = sums | {"rim": is_rim, "rim_level": is_rim * level, "level_squared": level**2}
-        sums["edge"] = sum(
-            (index == 0) | (index == size - 1)
-            for index, size in zip(indices, mask.shape, strict=True)
-        )
-        sums |= {f"at_{axis}": each for axis, each in enumerate(at)}
-        for one, other in combinations_with_replacement(range(mask.ndim), 2):
-            sums[f"at_{one}_{other}"] = at[one] * at[other]
+        sums = on_cells.sums | _shape_sums(on_cells, self.places, lattice)
         self.bodies = Tally(sums, on_cells.peaks).pooled(self.basin.astype(np.intp), self.count)
 
     def labels(self, numbers: Array) -> Ints:
@@ -134,9 +114,9 @@ class Pieces:
             features[f"{side}_dip"] = body.mean("level") - seams.mean("level")
             features[f"{side}_peak_dip"] = body.peaks["level"] - seams.peaks["level"]
             features[f"{side}_at_edge"] = np.sign(body.sums["edge"])
-        features["length"] = np.log(seams.sums["count"]) - (
-            1 - 1 / len(self.lattice.shape)
-        ) * np.log(small.sums["count"])
+        # Against the smaller piece's outline, which grows as this power of its size.
+        power = 1 - 1 / len(self.lattice.shape)
+        features["length"] = np.log(seams.sums["count"]) - power * np.log(small.sums["count"])
         features |= {name: seams.mean(name) for name in ("core", "odds", "height")}
         features["top_core"] = seams.peaks["core"]
         return features | self._setting(len(self.first))
@@ -147,9 +127,7 @@ class Pieces:
         ends = np.concatenate([self.first, self.second])
         shared = np.bincount(ends, np.tile(self.seams.sums["count"] / 2, 2), self.count)
         features = self._shapes(bodies) | {
-            name: bodies.mean(name) for name in ("core", "odds", "height")
-        }
-        features |= {
+            **{name: bodies.mean(name) for name in ("core", "odds", "height")},
             "top_core": bodies.peaks["core"],
             "peak": bodies.peaks["level"] - level,
             "rim_dip": level - (sums["rim_level"] + 1e-3 * level) / rim,
@@ -169,9 +147,8 @@ class Pieces:
         moments = np.empty((axes, axes, len(center[0])))
         for one, other in combinations_with_replacement(range(axes), 2):
             spread = bodies.mean(f"at_{one}_{other}") - center[one] * center[other]
-            moments[one, other] = moments[other, one] = (
-                spread + (one == other) * steps[one] ** 2 / 12
-            )
+            within_cells = steps[one] ** 2 / 12 if one == other else 0
+            moments[one, other] = moments[other, one] = spread + within_cells
         ball = math.pi if axes == 2 else 4 / 3 * math.pi
         radius = (bodies.sums["count"] * math.prod(steps) / ball) ** (1 / axes)
         variance = np.linalg.det(moments.T) ** (1 / axes)
@@ -193,3 +170,35 @@ class Pieces:
         pairs, seam = np.unique(low * self.count + high, return_inverse=True)
         self.first, self.second = (end.astype(np.int32) for end in np.divmod(pairs, self.count))
         self.seams = self.seams.take(apart).pooled(seam, len(pairs))
+
+
+def _on_cells(maps: Maps, depth: Floats, places: Array) -> Tally:
+    """Each cell as a group of its own."""
+    depth, core, height = depth.take(places), maps.core.take(places), maps.height.take(places)
+    level = np.log(height.clip(0.03) * maps.contrast.take(places))
+    peaks = {"depth": depth, "core": core, "level": level}
+    odds = maps.odds.take(places).clip(-4, 4)
+    return Tally({"count": np.ones_like(core), **peaks, "odds": odds, "height": height}, peaks)
+
+
+def _steps_between(basin: Ints, cells: Grid, axes: int) -> tuple[Array, Array]:
+    """Both cells of each step to another basin. Along the axes only, so they measure its length."""
+    ahead = cells.neighbor[1:, : 2 * axes : 2] - 1
+    here, axis = np.nonzero((ahead >= 0) & (basin.take(ahead) != basin[:, None]))
+    return here, ahead[here, axis]
+
+
+def _shape_sums(on_cells: Tally, places: Array, lattice: Lattice) -> Columns:
+    """What each cell adds to its body's rim, texture and moments."""
+    indices, level = np.unravel_index(places, lattice.shape), on_cells.sums["level"]
+    is_rim = on_cells.sums["depth"] < 1.2 * lattice.steps[-1]
+    sums = {"rim": is_rim, "rim_level": is_rim * level, "level_squared": level**2}
+    sums["edge"] = sum(
+        (index == 0) | (index == size - 1)
+        for index, size in zip(indices, lattice.shape, strict=True)
+    )
+    at = [index * step for index, step in zip(indices, lattice.steps, strict=True)]
+    sums |= {f"at_{axis}": each for axis, each in enumerate(at)}
+    for one, other in combinations_with_replacement(range(len(at)), 2):
+        sums[f"at_{one}_{other}"] = at[one] * at[other]
+    return sums

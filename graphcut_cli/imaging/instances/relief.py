@@ -117,10 +117,8 @@ class Relief:
         return {f"over_{name}": log_height - float(np.log(each)) for name, each in levels.items()}
 
     def _tiles(self) -> list[tuple[Tile, Tile]]:
-        shape, halos = (
-            self.lattice.shape,
-            [round(SETTINGS.halo / step) for step in self.lattice.steps],
-        )
+        shape, steps = self.lattice.shape, self.lattice.steps
+        halos = [round(SETTINGS.halo / step) for step in steps]
         side = SETTINGS.tile // (len(shape) - 1)
         tiles = even_tiles(shape, [max(round(size / side), 1) for size in shape])
         return [with_halo(tile, halos) for tile in tiles]

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from graphcut_cli.core.arrays import Array, Floats, Ints, Mask
+from graphcut_cli.core.arrays import Floats, Ints, Mask
 from graphcut_cli.core.grid import Grid
 from graphcut_cli.imaging.filters import grow
 from graphcut_cli.imaging.image import Image
@@ -14,7 +14,8 @@ from graphcut_cli.imaging.instances.lattice import sample
 from graphcut_cli.imaging.instances.outlines import labels_within
 from graphcut_cli.imaging.instances.parting import Pieces
 from graphcut_cli.imaging.instances.relief import Relief
-from graphcut_cli.imaging.instances.signals import channels_of
+from graphcut_cli.imaging.instances.scaling import channels_of
+from graphcut_cli.imaging.measures import Measures
 from graphcut_cli.imaging.objects.marks import Identity, Marks
 from graphcut_cli.imaging.objects.provenance import Provenance
 from graphcut_cli.imaging.segmentation import Objects
@@ -46,10 +47,8 @@ def separate_instances(objects: Objects, diameter: float | None = None) -> Objec
     image, channels = objects.image, channels_of(objects.image)
     labels = np.zeros_like(objects.labels)
     sources: list[int] = []
-    for number in (np.flatnonzero(np.bincount(objects.labels.ravel())[1:]) + 1).tolist():
-        mask = objects.labels == number
-        window = _around(mask)
-        mask = np.ascontiguousarray(mask[window])
+    for number, window in _windows(objects.labels).items():
+        mask = objects.labels[window] == number
         signal = _signal([channel[window] for channel in channels], mask)
         parts = _parts(replace(image, samples=image.samples[window]), signal, mask, diameter)
         np.add(parts, len(sources), out=labels[window], where=mask)
@@ -116,13 +115,15 @@ def _signal(channels: list[Floats], mask: Mask) -> Floats:
     return (mask * (SETTINGS.mask_share + (1 - SETTINGS.mask_share) * shade)).astype(np.float32)
 
 
-def _around(mask: Mask) -> tuple[slice, ...]:
-    axes = set(range(mask.ndim))
-    spans: list[Array] = [
-        np.flatnonzero(mask.any(axis=tuple(axes - {axis}))) for axis in sorted(axes)
-    ]
-    margin = SETTINGS.margin
-    return tuple(slice(max(span[0] - margin, 0), span[-1] + 1 + margin) for span in spans)
+def _windows(labels: Ints) -> dict[int, tuple[slice, ...]]:
+    """Around each label that has pixels."""
+    measures = Measures(labels)
+    firsts, ends = measures.box
+    firsts, ends = (firsts.T - SETTINGS.margin).clip(0), ends.T + SETTINGS.margin
+    return {
+        number: tuple(map(slice, first, end))
+        for number, first, end in zip(measures.parts.tolist(), firsts, ends, strict=True)
+    }
 
 
 def _origins(objects: Objects, sources: list[int]) -> tuple[tuple[Identity, ...], Provenance]:

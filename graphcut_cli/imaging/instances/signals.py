@@ -6,22 +6,21 @@ from typing import NamedTuple
 
 import numpy as np
 
-from graphcut_cli.core.arrays import Array, Floats
-from graphcut_cli.imaging.filters import blur, halve, scattered
+from graphcut_cli.core.arrays import Floats
+from graphcut_cli.imaging.filters import blur, halve
 from graphcut_cli.imaging.image import Image
 from graphcut_cli.imaging.instances.lattice import (
     curvatures,
     sample,
-    sliding,
     typical_size,
     without_shading,
 )
+from graphcut_cli.imaging.instances.scaling import channels_of
 
 
 @dataclass(frozen=True)
 class Settings:
     stain: tuple[float, ...] = (0.65, 0.3, 0.05)  # nuclear stains absorb red, and eosin does not
-    damped_span: float = 50  # the least span of one channel among several, in steps of its noise
     noise_margin: float = 3  # a blob counts as far as it exceeds this many median curvatures
     radius_per_sigma: float = 1.35
     level_discount: float = 0.95  # for each half octave, as coarse levels show clusters
@@ -51,44 +50,26 @@ def guesses(image: Image) -> Iterator[Guess]:
     bright, dark = survey(brightness)
     is_rgb = image.is_color and len(channels) == 3
 
-    def darkness(channels: list[Floats]) -> Floats:
-        shares = SETTINGS.stain if is_rgb else [1 / len(channels)] * len(channels)
-        first, *others = (-share * each for share, each in zip(shares, channels, strict=True))
-        return sum(others, first)
-
     def guess(blobs: Blobs, is_likely: bool) -> Guess:
-        return Guess(brightness if blobs is bright else darkness(channels), blobs.radius, is_likely)
+        signal = brightness if blobs is bright else darkness(channels, is_rgb)
+        return Guess(signal, blobs.radius, is_likely)
 
     first, second = (bright, dark) if bright.strength >= dark.strength else (dark, bright)
     yield guess(first, True)
     if is_rgb:
         samples = [sample(channel) for channel in channels]
         backdrop = np.median(samples, axis=1)
-        tried = np.sum(samples, axis=0) if first is bright else darkness(samples)
-        if _likeness(_distance(samples, backdrop), tried) < SETTINGS.same_signal:
+        tried = np.sum(samples, axis=0) if first is bright else darkness(samples, is_rgb)
+        if _correlation(_distance(samples, backdrop), tried) < SETTINGS.same_signal:
             unlike = _distance(channels, backdrop)
             yield Guess(unlike, survey(unlike)[0].radius, True)
     yield guess(second, second.strength >= SETTINGS.rival_share * first.strength)
 
 
-def channels_of(image: Image) -> list[Floats]:
-    """Each channel on a scale of about 1. Red, green and blue share theirs, as do 8-bit ones."""
-    channels = [_measured(image.samples[..., at], image) for at in range(image.channel_count)]
-    ranges = [_solid_range(channel) for channel in channels]
-    spans = [high - low for low, high in ranges]
-    if image.is_color:
-        spans[:3] = [max(spans[:3])] * 3
-    elif len(channels) > 1:  # a channel that holds only noise must not drown the others
-        spans = np.maximum(
-            spans, [SETTINGS.damped_span * _noise(each) for each in channels]
-        ).tolist()
-    scaled = []
-    for channel, (low, high), span in zip(channels, ranges, spans, strict=True):
-        levels = np.subtract(channel, low, dtype=np.result_type(channel, np.float32))
-        _tame_outliers(levels, -2 * (high - low), 3 * (high - low))
-        levels /= 255 if image.samples.dtype == np.uint8 else span or 1
-        scaled.append(levels.astype(np.float32, copy=False))
-    return scaled
+def darkness(channels: list[Floats], is_rgb: bool) -> Floats:
+    shares = SETTINGS.stain if is_rgb else [1 / len(channels)] * len(channels)
+    first, *others = (-share * each for share, each in zip(shares, channels, strict=True))
+    return sum(others, first)
 
 
 def survey(signal: Floats) -> tuple[Blobs, Blobs]:
@@ -129,43 +110,10 @@ def _peak(strengths: Floats) -> Blobs:
     return Blobs(float(strengths[best]), float(SETTINGS.radius_per_sigma * 2 ** (1 + level / 2)))
 
 
-def _measured(channel: Array, image: Image) -> Array:
-    """Within the window, and with a typical value where there is none."""
-    channel = np.ascontiguousarray(channel, np.uint8 if channel.dtype == bool else None)
-    if image.valid is not None:
-        typical = np.quantile(sample(channel[image.valid]), 0.5, method="lower")
-        channel = np.where(image.valid, channel, typical)
-    return channel if image.window is None else channel.clip(*np.array(image.window, float))
-
-
-def _solid_range(channel: Array) -> tuple[float, float]:
-    """The values that blocks of 3 x 3 pixels reach: cells do, and hot pixels do not."""
-    reaches = [0] * (channel.ndim - 2) + [1, 1]
-    low = float(sliding(np.maximum, channel, reaches).min())
-    high = float(sliding(np.minimum, channel, reaches).max())
-    return (low, high) if low < high else (float(channel.min()), float(channel.max()))
-
-
-def _tame_outliers(levels: Floats, least: float, most: float) -> None:
-    """A hot or dead pixel takes the value of those beside it, and the rest are clipped."""
-    places = np.flatnonzero((levels < least) | (levels > most))
-    if len(places):
-        levels.clip(least, most, out=levels)
-        offsets = [0, -1, 1, -levels.shape[-1], levels.shape[-1]]
-        around = levels.take(np.add.outer(offsets, places), mode="clip")
-        levels.put(places, np.median(around, axis=0))
-
-
-def _noise(channel: Array) -> float:
-    chosen = scattered(4000, channel.size)
-    here, beside = (channel.take(chosen + step, mode="clip").astype(float) for step in (0, 1))
-    return float(np.median(np.abs(here - beside)))
-
-
 def _distance(channels: list[Floats], color: Floats) -> Floats:
     return np.sqrt(sum((each - value) ** 2 for each, value in zip(channels, color, strict=True)))
 
 
-def _likeness(one: Floats, other: Floats) -> float:
+def _correlation(one: Floats, other: Floats) -> float:
     spread = one.std() * other.std()
     return float(np.mean((one - one.mean()) * (other - other.mean())) / spread) if spread else 1

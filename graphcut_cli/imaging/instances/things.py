@@ -78,9 +78,8 @@ def _thing_at(number: int, box: Box, pieces: Objects, sight: Sight) -> Shape | N
         shared = np.bincount(near[logits > 0], minlength=len(sizes))
         covers = shared > SETTINGS.covered * sizes
         is_backdrop = shared[1:].sum() < SETTINGS.least_found * shared.sum()
-        is_heap = (
-            np.count_nonzero(covers & is_plain) > 1
-        )  # SAM takes like things that touch for one
+        # SAM takes like things that touch for one.
+        is_heap = np.count_nonzero(covers & is_plain) > 1
         if covers[number] and expected > SETTINGS.least_expected and not (is_backdrop or is_heap):
             odds = logits.clip(-SETTINGS.sureness, SETTINGS.sureness)
             field = Field(window, odds, -SETTINGS.sureness)

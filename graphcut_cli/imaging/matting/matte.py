@@ -47,11 +47,8 @@ def soften(image: Image, mask: Mask, marks: Marks | None, cutout: Bytes) -> None
     margin = SURVEY.reach * extent.area**0.5 + SETTINGS.context
     window = extent.grown(margin).within(Box.of(mask.shape))
     picture, mask, free = image.picture[window.slices], mask[window.slices], free[window.slices]
-    shape = (
-        window.shape
-        if window.area < SETTINGS.excess * area
-        else shape_with_area(window.shape, area)
-    )
+    is_small = window.area < SETTINGS.excess * area
+    shape = window.shape if is_small else shape_with_area(window.shape, area)
 
     pixels, inside = padded(resize(picture, shape)), padded(_shrunk(mask, shape))
     unknown = padded(_shares(free, shape) > (0 if is_trimap else 127))

@@ -24,9 +24,7 @@ class Settings:
     doubt_slope: float = 0.0015  # plus this for each pixel further out, and twice as much inwards;
     hole_doubt: float = 0.6  # or anywhere, as in a gap between leaves
     grey_weight: float = 0.25  # of those chances without colour, where any shade looks like a mix
-    grey_chroma: float = (
-        1  # in 8-bit levels: the most that a grey picture's channels differ on average
-    )
+    grey_chroma: float = 1  # in 8-bit levels: the most that a grey picture's channels differ
     margin: int = 2  # pixels around those
     many_holes: float = 0.01  # of the object: with more, its colours are learned again without them
 
@@ -87,9 +85,8 @@ def in_doubt(pixels: Bytes, mask: Mask, chances: Floats, depth: Floats) -> Mask:
         doubt *= SETTINGS.grey_weight
     least = SETTINGS.doubt + SETTINGS.doubt_slope * np.maximum(2 * depth, -depth)
     piece = pieces_of(edge | (doubt > np.minimum(least, 0.5)))
-    is_kept = (
-        np.bincount(piece[edge | (doubt > SETTINGS.hole_doubt)], minlength=piece.max() + 1) > 0
-    )
+    is_anchor = edge | (doubt > SETTINGS.hole_doubt)
+    is_kept = np.bincount(piece[is_anchor], minlength=piece.max() + 1) > 0
     return grow(is_kept.take(piece), SETTINGS.margin)
 
 
