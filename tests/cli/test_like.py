@@ -349,6 +349,19 @@ def test_a_deep_image_may_have_another_exposure(exposure):
     assert not gc.cut_out(exposed(2, exposure, count=0)[0], like=learned).labels.any()
 
 
+@pytest.mark.parametrize("no_data", [np.nan, 1e6])
+def test_pixels_without_data_do_not_make_bright_objects_seem_dark(no_data):
+    def sparse(seed, exposure):
+        inside = cells(seed, 5)[1] > 0
+        photons = np.random.default_rng(seed).poisson(exposure * (20 + 300 * inside))
+        return np.float32(photons + 1000), inside
+
+    (example, labels), (other, wanted) = sparse(0, 1), sparse(1, 0.15)
+    example[:9, :9] = no_data
+    example = np.ma.masked_equal(example, 1e6)
+    assert overlap(gc.cut_out(other, like=[(example, labels)]).labels > 0, wanted) > 0.9
+
+
 def test_dimmer_objects_at_the_same_exposure_are_another_label():
     (bright, first), (dim, second) = exposed(0, 1, brightness=3), exposed(1, 1)
     learned, (other, wanted) = gc.learn([(bright, first * 1), (dim, second * 2)]), exposed(2, 1)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from graphcut_cli.core.arrays import Floats, Mask
+from graphcut_cli.core.arrays import Floats
 from graphcut_cli.imaging.filters import blur, scattered
 from graphcut_cli.imaging.image import Image
 from graphcut_cli.imaging.likeness.examples import Example
@@ -58,7 +58,8 @@ class Exposure:
     @classmethod
     def of(cls, example: Example) -> "Exposure":
         image, labels = example
-        inside, outside = (image.samples[side].mean(axis=0) for side in (labels > 0, labels <= 0))
+        rest = labels <= 0 if image.valid is None else (labels <= 0) & image.valid
+        inside, outside = (image.samples[side].mean(axis=0) for side in (labels > 0, rest))
         return cls(tuple(_levels(image, *each) for each in enumerate((inside >= outside).tolist())))
 
     def line_to(self, image: Image) -> tuple[Floats, Floats]:
@@ -90,15 +91,18 @@ def _survey(image: Image, channel: int) -> Floats:
     planes, surveyed = list(np.ndindex(image.shape[:-2])), []
     for plane in planes:
         values = image.samples[plane][..., channel].astype(np.float32)
-        valid: Mask = np.ones(values.shape, bool) if image.valid is None else image.valid[plane]
-        if not valid.any():
-            continue
-        values[~valid] = np.median(values[valid]) if image.valid is not None else 0
-        smooth, around = (blur(values, scale) for scale in SETTINGS.scales)
-        steps = np.abs(values - np.roll(values, 1, axis=1))
-        cells = np.flatnonzero(valid)
-        cells = cells[scattered(min(SETTINGS.samples // len(planes) + 1, len(cells)), len(cells))]
-        surveyed.append([each.take(cells) for each in (smooth, smooth - around, steps)])
+        valid = None if image.valid is None else image.valid[plane]
+        if valid is not None:
+            if not valid.any():
+                continue
+            values[~valid] = np.median(values[valid])
+        count = values.size if valid is None else np.count_nonzero(valid)
+        cells = scattered(min(SETTINGS.samples // len(planes) + 1, count), count)
+        cells = cells if valid is None else np.flatnonzero(valid)[cells]
+        smooth, around = (blur(values, scale).take(cells) for scale in SETTINGS.scales)
+        rows, columns = np.divmod(cells, values.shape[1])
+        steps = np.abs(values[rows, columns] - values[rows, columns - 1])
+        surveyed.append([smooth, smooth - around, steps])
     return np.hstack(surveyed) if surveyed else np.zeros((3, 0), np.float32)
 
 
