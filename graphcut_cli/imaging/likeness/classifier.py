@@ -1,5 +1,6 @@
 """A small network that tells classes from cues, and is fitted in a moment."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -16,6 +17,7 @@ class Settings:
     rate: float = 0.015
     decay: float = 3e-4
     noise: float = 0.25  # on each cue, in its deviations, as other images differ a little
+    judged: int = 4096  # pixels at once, so that their units stay in the processor's cache
 
 
 SETTINGS = Settings()
@@ -47,17 +49,22 @@ class Classifier:
         hidden[-1] -= mean @ hidden[:-1]
         return cls(hidden, output)
 
-    def scores(self, cues: Floats) -> Floats:
-        """A column per class. The difference of two is their log odds."""
-        return self._units(cues) @ self.output[:-1] + self.output[-1]
-
-    def _units(self, cues: Floats) -> Floats:
-        units = cues @ self.hidden[:-1]
-        units += self.hidden[-1]
-        return np.maximum(units, 0, out=units)
+    def scores(self, cues: Sequence[Floats]) -> Floats:
+        """From each cue's plane, one for each class. The difference of two is their log odds."""
+        height, width = cues[0].shape
+        scores = np.empty((self.output.shape[1], height, width), np.float32)
+        step = max(SETTINGS.judged // width, 1)
+        inputs = np.ones((len(self.hidden), step, width), np.float32)  # the last is for the bias
+        for top in range(0, height, step):
+            strip = inputs[:, : height - top]
+            np.stack([cue[top : top + step] for cue in cues], out=strip[:-1])
+            units = self.hidden.T @ strip.reshape(len(strip), -1)
+            sums = self.output[:-1].T @ np.maximum(units, 0, out=units)
+            scores[:, top : top + step] = sums.reshape(len(sums), -1, width)
+        return scores + self.output[-1][:, None, None]
 
     def _slopes(self, cues: Floats, wanted: Floats) -> list[Floats]:
-        units = self._units(cues)
+        units = np.maximum(cues @ self.hidden[:-1] + self.hidden[-1], 0)
         scores = units @ self.output[:-1] + self.output[-1]
         chances = np.exp(scores - scores.max(axis=1, keepdims=True))
         error = (chances / chances.sum(axis=1, keepdims=True) - wanted) / len(cues)

@@ -26,27 +26,36 @@ def tiles_of(shape: Shape) -> list[Tile]:
     return even_tiles(shape, [math.ceil(size / SETTINGS.tile) for size in shape])
 
 
-def cues_in(tones: Floats, tile: Tile, is_lab: bool) -> Floats:
-    """A tile's cues by rows and columns, just as the whole image would give them."""
+def cues_in(tones: Floats, tile: Tile, is_lab: bool) -> list[Floats]:
+    """A tile's cues, just as the whole image would give them."""
     outer, inner = with_halo(tile, (REACH, REACH))
-    return cues_of(tones[outer], is_lab).reshape(*tones[outer].shape[:2], -1)[inner]
+    return [cue[inner] for cue in cues_of(tones[outer], is_lab)]
 
 
-def cues_of(tones: Floats, is_lab: bool) -> Floats:
-    """A row for each pixel: blurs, and the strength, direction and curvature of what varies."""
-    around = blur(tones, SETTINGS.surroundings)
-    cues, finer = [tones, around], tones
-    textured = slice(0, 1 if is_lab else -2)  # a photo's texture is in its lightness
-    blurs = [blur(tones, scale) for scale in SETTINGS.scales]
-    for scale, smooth in zip(SETTINGS.scales, blurs, strict=True):
-        here = finer[..., textured]
-        above, below, left, right = neighbors(here)
-        down, across = np.abs(below - above), np.abs(right - left)
-        detail = here - smooth[..., textured]
-        changes = blur(np.concatenate([down, across, np.abs(detail)], axis=-1), 1.5 * scale)
-        cues += [smooth, detail, np.sqrt(changes), np.sqrt(down + across)]
-        finer = smooth
+def cues_of(tones: Floats, is_lab: bool) -> list[Floats]:
+    """A plane for each: blurs, and the strength, direction and curvature of what varies."""
+    planes = list(np.ascontiguousarray(tones.transpose(2, 0, 1)))
+    textured = range(1 if is_lab else len(planes) - 2)  # a photo's texture is in its lightness
+    around = _blurred(planes, SETTINGS.surroundings)
+    blurs = [_blurred(planes, scale) for scale in SETTINGS.scales]
+    cues = planes + around
+    for scale, finer, smooth in zip(SETTINGS.scales, [planes, *blurs], blurs, strict=False):
+        details = [finer[channel] - smooth[channel] for channel in textured]
+        downs, acrosses = zip(*(_slopes(finer[channel]) for channel in textured), strict=True)
+        changes = _blurred([*downs, *acrosses, *map(np.abs, details)], 1.5 * scale)
+        slopes = map(np.add, downs, acrosses)
+        cues += [*smooth, *details, *map(np.sqrt, [*changes, *slopes])]
     # Contrast with the surroundings, in their own terms, tells a dim object as well as a bright.
-    contrast = (blurs[0] - around)[..., textured]
-    cues.append(contrast / (blur(np.abs(contrast), SETTINGS.scales[-1]) + np.float32(0.01)))
-    return np.concatenate(cues, axis=-1).reshape(tones.shape[0] * tones.shape[1], -1)
+    for channel in textured:
+        contrast = blurs[0][channel] - around[channel]
+        cues.append(contrast / (blur(np.abs(contrast), SETTINGS.scales[-1]) + np.float32(0.01)))
+    return cues
+
+
+def _blurred(planes: list[Floats], sigma: float) -> list[Floats]:
+    return [blur(plane, sigma) for plane in planes]
+
+
+def _slopes(plane: Floats) -> tuple[Floats, Floats]:
+    above, below, left, right = neighbors(plane)
+    return np.abs(below - above), np.abs(right - left)

@@ -49,11 +49,10 @@ class PixelLikeness:
         for plane in np.ndindex(planes):
             tones = self.scale.tones(image, plane, shape)
             for tile in tiles_of(shape):
-                cues = cues_in(tones, tile, self.scale.is_lab)
-                scores = self.classifier.scores(cues.reshape(-1, cues.shape[-1])).T.copy()
+                scores = self.classifier.scores(cues_in(tones, tile, self.scale.is_lab))
                 for index, own in enumerate(scores[1:]):
-                    lead = own - np.delete(scores, index + 1, axis=0).max(axis=0)
-                    odds[index, *plane, *tile] = lead.reshape(cues.shape[:2])
+                    rivals = np.delete(scores, index + 1, axis=0)
+                    odds[index, *plane, *tile] = own - rivals.max(axis=0)
         return odds
 
     def resemblance(self, index: int, image: Image, found: Mask) -> float:

@@ -69,7 +69,8 @@ def _in_view(
             last_plane, tones = plane, scale.tones(example.image, plane, shape) * exposure
         chosen = np.repeat(np.arange(len(group)), rng.poisson(rates[group]))
         cells = np.unravel_index(chosen, labels[plane][tile].shape)
-        yield cues_in(tones, tile, scale.is_lab)[cells], labels[plane][tile][cells]
+        cues = cues_in(tones, tile, scale.is_lab)
+        yield np.column_stack([cue[cells] for cue in cues]), labels[plane][tile][cells]
 
 
 def _on_backdrops(
@@ -89,7 +90,7 @@ def _on_backdrops(
         gap = np.quantile(np.linalg.norm(tones[is_object] - color, axis=1), 0.2)
         sides = [inside, outside] if gap > SETTINGS.backdrop_gap else [inside]
         chosen = np.concatenate([rng.choice(side, SETTINGS.backdrop_samples) for side in sides])
-        yield cues[chosen], labels.take(chosen).clip(0)
+        yield np.column_stack([cue.take(chosen) for cue in cues]), labels.take(chosen).clip(0)
 
 
 def _groups(labels: Array) -> Array:
