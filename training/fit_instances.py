@@ -123,7 +123,7 @@ def _varied(real: Example, rng: np.random.Generator) -> Example:
 def _fit_pixels(views: list[tuple[Example, Relief]], rng: np.random.Generator) -> None:
     inside, core = Samples(), Samples()
     for each, relief in views:
-        features, asked, _ = relief.features((slice(None),))
+        features, asked, _ = relief.features((slice(None),), relief.context())
         chosen = rng.permutation(len(asked))[:PIXELS_PER_VIEW]
         for samples, wanted in [(inside, each.truth > 0), (core, each.inward > 0.4)]:
             samples.add(

@@ -30,24 +30,35 @@ def cut(odds: Floats, signal: Floats, lattice: Lattice) -> tuple[Mask, float]:
     if not in_doubt.any():
         return mask, 0
     band = grow(in_doubt)
-    cells, places = Grid(band), np.flatnonzero(band)
-    contrasts = cells.contrasts(signal.take(places)[None]).clip(0)
-    weights = np.exp(contrasts / -(2 * sample(contrasts).mean() + 1e-9))
-    is_flat = odds.ndim == 2
+    cells, preference = Grid(band), odds[band]
+    solver = GridCut(cells, _edge_weights(cells, signal[band], lattice))
+    side = solver.solve(preference)
+    mask[band] = side
+    return mask, solver.energy(side, preference)
+
+
+def _edge_weights(cells: Grid, signal: Floats, lattice: Lattice) -> Floats:
+    """Light across a change of signal. A large field has many, so they are worked out in place."""
+    weights = cells.contrasts(signal[None])
+    np.maximum(weights, 0, out=weights)
+    weights /= -(2 * sample(weights).mean() + 1e-9)
+    np.exp(weights, out=weights)
+    is_flat = len(lattice.shape) == 2
     lengths = cells.step_lengths if is_flat else np.divide(lattice.steps[::-1], min(lattice.steps))
     weights *= (SETTINGS.smoothness / lengths).astype(np.float32)
-    solver, preference = GridCut(cells, weights), odds.take(places)
-    side = solver.solve(preference)
-    mask.put(places, side)
-    return mask, solver.energy(side, preference)
+    return weights
 
 
 def enlarged(labels: Ints, relief: Relief, maps: Maps, signal: Floats, full: Lattice) -> Ints:
     """Cut again near the outlines, with the detail that the working size lacks."""
     if labels.shape == full.shape:
         return labels
+    mask, _ = cut(_full_odds(labels > 0, relief, maps, signal, full), signal, full)
+    return labels_within(labels, mask)
+
+
+def _full_odds(inside: Mask, relief: Relief, maps: Maps, signal: Floats, full: Lattice) -> Floats:
     limit = 2 * SETTINGS.decided
-    inside = labels > 0
     near_outline = grow(inside) & grow(~inside)
     odds = np.where(inside, maps.odds.clip(0.5, limit), maps.odds.clip(-limit, -0.5))
     odds = np.where(near_outline, odds, np.copysign(np.float32(limit), odds))
@@ -55,8 +66,7 @@ def enlarged(labels: Ints, relief: Relief, maps: Maps, signal: Floats, full: Lat
     damped_contrast = maps.contrast + SETTINGS.noise_damping * typical_size(detail)
     gain = np.float32(SETTINGS.detail_gain) * near_outline / damped_contrast
     detail *= full.resampled(gain)
-    mask, _ = cut(full.resampled(odds) + detail, signal, full)
-    return labels_within(labels, mask)
+    return np.add(detail, full.resampled(odds), out=detail)
 
 
 def filled(labels: Ints) -> Ints:

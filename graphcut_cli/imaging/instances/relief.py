@@ -70,13 +70,13 @@ class Relief:
         squares = ripples * ripples
         self.skew = float(np.arcsinh(np.mean(squares * ripples)))
         self.tails = float(np.arcsinh(np.mean(squares * squares)))
-        self._context = {name: lattice.resampled(each) for name, each in self._context.items()}
 
     def maps(self) -> Maps:
         odds = np.full(self.lattice.shape, -SURE, np.float32)
         core, contrast = np.zeros_like(odds), np.empty_like(odds)
+        context = self.context()
         for outer, inner in self._tiles():
-            features, asked, around = self.features(outer)
+            features, asked, around = self.features(outer, context)
             contrast[outer][inner] = around[inner]
             answers = np.full(around.shape, -SURE, np.float32)
             answers.put(asked, _log_odds("instance_pixel", features))
@@ -86,7 +86,11 @@ class Relief:
             core[outer][inner] = answers[inner]
         return Maps(odds, core, self.smooth / contrast, contrast)
 
-    def features(self, window: Tile) -> tuple[Features, Array, Floats]:
+    def context(self) -> Features:
+        """What varies slowly, at the working size. It is large, so it is not kept."""
+        return {name: self.lattice.resampled(each) for name, each in self._context.items()}
+
+    def features(self, window: Tile, context: Features) -> tuple[Features, Array, Floats]:
         """The features of the cells that may be in an object, their indices, and the contrast."""
         lattice, smooth = self.lattice, self.smooth[window]
         soft = lattice.blur(smooth, 0.25)
@@ -104,7 +108,7 @@ class Relief:
             "wide_bottom": lattice.lowest(bottom, 0.7),
             "closed": lattice.lowest(top, 0.35),
             "opened": lattice.highest(bottom, 0.35),
-        } | {name: each[window] for name, each in self._context.items()}
+        } | {name: each[window] for name, each in context.items()}
         for name, values in [("smooth", smooth), ("soft", soft)]:
             heights[f"{name}_bend"], heights[f"{name}_skew"] = curvatures(values)
         around = contrast.take(asked)
