@@ -193,10 +193,11 @@ def _shape_sums(on_cells: Tally, places: Array, lattice: Lattice) -> Columns:
     indices, level = np.unravel_index(places, lattice.shape), on_cells.sums["level"]
     is_rim = on_cells.sums["depth"] < 1.2 * lattice.steps[-1]
     sums = {"rim": is_rim, "rim_level": is_rim * level, "level_squared": level**2}
-    sums["edge"] = sum(
+    is_at_end = [
         (index == 0) | (index == size - 1)
         for index, size in zip(indices, lattice.shape, strict=True)
-    )
+    ]
+    sums["edge"] = np.sum(is_at_end, axis=0)
     at = [index * step for index, step in zip(indices, lattice.steps, strict=True)]
     sums |= {f"at_{axis}": each for axis, each in enumerate(at)}
     for one, other in combinations_with_replacement(range(len(at)), 2):

@@ -96,7 +96,7 @@ def _survey(image: Image, channel: int) -> Floats:
             if not valid.any():
                 continue
             values[~valid] = np.median(values[valid])
-        count = values.size if valid is None else np.count_nonzero(valid)
+        count = values.size if valid is None else int(valid.sum())
         cells = scattered(min(SETTINGS.samples // len(planes) + 1, count), count)
         cells = cells if valid is None else np.flatnonzero(valid)[cells]
         smooth, around = (blur(values, scale).take(cells) for scale in SETTINGS.scales)
