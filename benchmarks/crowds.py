@@ -6,7 +6,7 @@ import numpy as np
 from scipy import ndimage
 
 import graphcut_cli as gc
-from benchmarks.everything import photo
+from benchmarks.generated import photo
 from benchmarks.measuring import best_of, one_core, report, report_speedup
 from benchmarks.sam_peer import Sam
 from graphcut_cli.files.images.label_maps import read_label_maps

@@ -7,7 +7,7 @@ import PIL.Image
 import pymatting
 
 import graphcut_cli as gc
-from benchmarks.everything import photo
+from benchmarks.generated import photo
 from benchmarks.measuring import (
     GRAPHCUT,
     best_of,

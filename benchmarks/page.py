@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.everything import photo
+from benchmarks.generated import photo
 from benchmarks.measuring import report, scratch
 from tests.marking_page import Person, chromium, serving
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.everything import photo
+from benchmarks.generated import photo
 from benchmarks.measuring import (
     GRAPHCUT,
     ROOT,
