@@ -117,8 +117,9 @@ def main(data: Path) -> None:
 
     samples = Samples()
     for matte, mask in pairs:
-        inside = padded(mask)
-        band, features = opacity.mask_evidence(padded(matte.pixels), inside, np.ones_like(inside))
+        pixels, inside = padded(matte.pixels), padded(mask)
+        seen = opacity.surveyed(pixels, inside)
+        band, features = opacity.mask_evidence(pixels, inside, np.ones_like(inside), *seen)
         add(samples, features, band, matte, rng)
     # The mean of "either solid or clear" is a haze, where the median takes a side.
     save("matte_from_mask", fit(samples, rng, 40, 16_000, 1e-4, towards_median=0.9), CREDIT)

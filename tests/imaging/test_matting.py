@@ -7,9 +7,10 @@ import PIL.ImageDraw
 import pytest
 import tifffile
 from scipy import ndimage
-from support import overlap, pixels_of, save
+from support import ROOT, overlap, pixels_of, save
 
 import graphcut_cli as gc
+from graphcut_cli.files.images.reader import read_image
 from graphcut_cli.imaging.matting import matte, solving
 from graphcut_cli.imaging.matting.band import Band, padded, unpadded
 from graphcut_cli.imaging.matting.mixes import distances
@@ -201,3 +202,13 @@ def test_a_run_without_opacity_loads_none_of_it(tmp_path):
     command = "-X importtime -m graphcut_cli mincut a.png --auto --mask m.png --cutout c.png --hard"
     run = subprocess.run([sys.executable, *command.split()], cwd=tmp_path, capture_output=True)
     assert run.returncode == 0 and b"objects" in run.stderr and b".matting" not in run.stderr
+
+
+def test_a_solid_object_stays_solid_where_it_has_the_backgrounds_colours():
+    truth = pixels_of(ROOT / "tests/quality/truth/astronaut.png")
+    mask = np.isin(truth, range(5, 12))  # with her black helmet, on a black stand
+    image = read_image(ROOT / "images/astronaut.jpg")
+    cutout = np.dstack([image.picture, mask * np.uint8(255)])
+    matte.soften(image, mask, None, cutout)
+    assert np.mean(cutout[ndimage.binary_erosion(mask, iterations=10), 3] < 200) < 0.001
+    assert np.mean(cutout[~ndimage.binary_dilation(mask, iterations=10), 3] > 50) < 0.001

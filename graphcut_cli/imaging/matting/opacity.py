@@ -10,6 +10,7 @@ from graphcut_cli.imaging.filters import borders
 from graphcut_cli.imaging.matting import evidence
 from graphcut_cli.imaging.matting.band import Band, padded, unpadded
 from graphcut_cli.imaging.matting.mixes import mixes
+from graphcut_cli.imaging.matting.restraint import restrained
 from graphcut_cli.imaging.matting.solving import Effort, solved
 from graphcut_cli.imaging.matting.unknown import depth_in, in_doubt, object_chances
 from graphcut_cli.imaging.model import Features, fitted
@@ -48,12 +49,14 @@ def from_trimap(pixels: Bytes, mask: Mask, free: Mask) -> Floats:
 
 
 def from_mask(pixels: Bytes, mask: Mask, free: Mask) -> Floats:
-    band, features = mask_evidence(pixels, mask, free)
+    chances, depth = surveyed(pixels, mask)
+    band, features = mask_evidence(pixels, mask, free, chances, depth)
     guess = fitted("matte_from_mask").probability(features)
     guess = np.where(_is_plainly(band.of(mask), features), band.of(mask), guess)
     # Among shades of one colour, the Laplacian takes all of an object's texture for opacity.
     greyness = 1 / (1 + (features["stray_around"] / SETTINGS.grey_stray) ** 8)
-    return solved(band, mask, guess, SETTINGS.mask, SETTINGS.grey_trust * greyness)
+    opacity = solved(band, mask, guess, SETTINGS.mask, SETTINGS.grey_trust * greyness)
+    return restrained(opacity, pixels, chances, depth)
 
 
 def _is_plainly(side: Mask, features: Features) -> Mask:
@@ -63,8 +66,14 @@ def _is_plainly(side: Mask, features: Features) -> Mask:
     return are_apart & (np.maximum(spread, gap) < SETTINGS.plain_spread)
 
 
-def mask_evidence(pixels: Bytes, mask: Mask, free: Mask) -> tuple[Band, Features]:
-    chances, depth = padded(object_chances(unpadded(pixels), unpadded(mask))), depth_in(mask)
+def surveyed(pixels: Bytes, mask: Mask) -> tuple[Floats, Floats]:
+    """Each pixel's chance of showing the object, and its depth in the cut."""
+    return padded(object_chances(unpadded(pixels), unpadded(mask))), depth_in(mask)
+
+
+def mask_evidence(
+    pixels: Bytes, mask: Mask, free: Mask, chances: Floats, depth: Floats
+) -> tuple[Band, Features]:
     problem = Problem.of(pixels, mask, in_doubt(pixels, mask, chances, depth) & free)
     band, features = problem.band, evidence.from_samples(*problem)
     telling = {name: features[name] for name in ("spread", "contrast", "misfit", "stray")}
