@@ -14,7 +14,8 @@ from benchmarks.photos import bsds_scores
 from graphcut_cli.files.images.reader import read_image
 from graphcut_cli.files.networks.options import NetworkOptions
 from graphcut_cli.imaging.objects.cutting import cut_objects
-from graphcut_cli.imaging.objects.marks import Box, Marks
+from graphcut_cli.imaging.objects.marks import Marks
+from graphcut_cli.imaging.objects.places import Box
 from graphcut_cli.methods.method import usable_cores
 from training.bsds_objects import box_around
 from training.object_sets import BOX_MARGIN, Example, examples, next_click

@@ -9,7 +9,8 @@ from scipy import ndimage
 
 from graphcut_cli.imaging.model import Features, Model
 from graphcut_cli.imaging.objects.estimate import estimate
-from graphcut_cli.imaging.objects.marks import BACKGROUND, OBJECT, Box, Marks
+from graphcut_cli.imaging.objects.marks import BACKGROUND, OBJECT, Marks
+from graphcut_cli.imaging.objects.places import Box
 from training.bsds_objects import box_around
 from training.fit_objects import Trial, corrected, with_box, with_click, with_strokes
 from training.fitting import Samples, fit, save

@@ -12,7 +12,8 @@ from graphcut_cli.core.arrays import Array, Mask
 from graphcut_cli.imaging.model import Features, Model
 from graphcut_cli.imaging.objects.estimate import Estimate, estimate
 from graphcut_cli.imaging.objects.ladder import Ladder
-from graphcut_cli.imaging.objects.marks import UNKNOWN, Box, Marks
+from graphcut_cli.imaging.objects.marks import UNKNOWN, Marks
+from graphcut_cli.imaging.objects.places import Box
 from graphcut_cli.imaging.objects.priors import FittedPrior, Prior, prior_for
 from graphcut_cli.imaging.resampling import resize_labels
 from training.bsds_objects import box_around, strokes_for

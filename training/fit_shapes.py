@@ -13,7 +13,8 @@ from graphcut_cli.files.images.reader import read_image
 from graphcut_cli.files.networks.store import open_networks
 from graphcut_cli.imaging.model import Model
 from graphcut_cli.imaging.networks.running import Networks
-from graphcut_cli.imaging.objects.marks import BACKGROUND, OBJECT, Box, Marks
+from graphcut_cli.imaging.objects.marks import BACKGROUND, OBJECT, Marks
+from graphcut_cli.imaging.objects.places import Box
 from graphcut_cli.imaging.resampling import resize
 from graphcut_cli.imaging.shapes.fields import Field
 from graphcut_cli.imaging.shapes.finding import find_shape

@@ -11,7 +11,7 @@ from scipy import ndimage
 from graphcut_cli.core.arrays import Array, Bytes, Mask
 from graphcut_cli.core.scores import mask_scores
 from graphcut_cli.files.images.reader import read_image
-from graphcut_cli.imaging.objects.marks import Point
+from graphcut_cli.imaging.objects.places import Point
 from training.splits import Split, photos
 
 BOX_MARGIN = 0.045  # of the object's extent, on each side

@@ -35,11 +35,12 @@ class ObjectCut(Method):
             raise UsageError("--diameter needs --instances.")
 
     def cut_out(self, image: "Image", marks: "Marks", sight: "Sight | None") -> "Objects":
-        from graphcut_cli.imaging.instances.separating import one_for_each_click
         from graphcut_cli.imaging.objects.correcting import cut_subject
         from graphcut_cli.imaging.objects.cutting import cut_objects
 
         if self.instances and not self.auto:
+            from graphcut_cli.imaging.instances.separating import one_for_each_click
+
             marks = one_for_each_click(marks)
         objects = (cut_subject if self.auto else cut_objects)(image, marks, self.exact, sight)
         if marks.object_count and not objects.labels.any():

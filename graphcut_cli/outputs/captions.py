@@ -13,7 +13,7 @@ from graphcut_cli.core.arrays import Ints, Mask
 from graphcut_cli.feedback import printable
 from graphcut_cli.imaging.filters import depths
 from graphcut_cli.imaging.measures import Measures
-from graphcut_cli.imaging.objects.marks import Box
+from graphcut_cli.imaging.objects.places import Box
 from graphcut_cli.imaging.resampling import resize_labels, shape_with_area
 
 

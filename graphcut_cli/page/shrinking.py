@@ -7,7 +7,8 @@ import numpy as np
 
 from graphcut_cli.core.arrays import Shape
 from graphcut_cli.imaging.image import Image
-from graphcut_cli.imaging.objects.marks import Box, Marks, Point, Sketch, Stroke
+from graphcut_cli.imaging.objects.marks import Marks, Sketch, Stroke
+from graphcut_cli.imaging.objects.places import Box, Point
 from graphcut_cli.imaging.objects.settling import Cut, whole_window
 from graphcut_cli.imaging.resampling import resize, resize_labels
 from graphcut_cli.imaging.segmentation import Objects

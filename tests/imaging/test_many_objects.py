@@ -7,7 +7,8 @@ from support import overlap, pixels_of, save
 import graphcut_cli as gc
 from graphcut_cli.files.images.reader import read_image
 from graphcut_cli.imaging.objects.cutting import cut_objects
-from graphcut_cli.imaging.objects.marks import Box, Marks, Sketch, Stroke
+from graphcut_cli.imaging.objects.marks import Marks, Sketch, Stroke
+from graphcut_cli.imaging.objects.places import Box
 from graphcut_cli.imaging.shapes.fields import extent_of
 from graphcut_cli.imaging.shapes.sight import Sight
 

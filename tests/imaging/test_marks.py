@@ -6,7 +6,8 @@ from graphcut_cli.files.images.reader import read_image
 from graphcut_cli.imaging.objects import priors
 from graphcut_cli.imaging.objects.cutting import cut_objects
 from graphcut_cli.imaging.objects.ladder import Ladder
-from graphcut_cli.imaging.objects.marks import Box, Marks, Point
+from graphcut_cli.imaging.objects.marks import Marks
+from graphcut_cli.imaging.objects.places import Box, Point
 
 PIXELS, INSIDE = disc()
 BOX = Box(10, 5, 55, 50)

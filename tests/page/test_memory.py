@@ -6,8 +6,9 @@ from support import PHOTO
 
 from graphcut_cli.files.images.reader import read_image
 from graphcut_cli.imaging.objects import cutting
-from graphcut_cli.imaging.objects.marks import Box, Marks, Point
+from graphcut_cli.imaging.objects.marks import Marks
 from graphcut_cli.imaging.objects.memory import Memory, Unwanted
+from graphcut_cli.imaging.objects.places import Box, Point
 
 BOXES = [Box(168, 14, 414, 308), Box(430, 250, 590, 390)]
 

@@ -9,7 +9,7 @@ from graphcut_cli.core.arrays import Shape
 from graphcut_cli.feedback import InputError, blamed_on_file, note
 from graphcut_cli.files.marks.documents import COMMENT, named
 from graphcut_cli.files.marks.sources import Corners, parse_box
-from graphcut_cli.imaging.objects.marks import Box
+from graphcut_cli.imaging.objects.places import Box
 
 NOWHERE = Box(0, 0, 0, 0)  # stands for an object that is left out, so the others keep their labels
 _TITLES = [

@@ -24,15 +24,8 @@ from graphcut_cli.files.marks.documents import named
 from graphcut_cli.files.marks.layers import scribble_labels, trimap_labels
 from graphcut_cli.files.marks.sources import MarksFile, MarkSources
 from graphcut_cli.imaging.image import Image
-from graphcut_cli.imaging.objects.marks import (
-    BACKGROUND,
-    OBJECT,
-    UNKNOWN,
-    Box,
-    Marks,
-    Point,
-    Sketch,
-)
+from graphcut_cli.imaging.objects.marks import BACKGROUND, OBJECT, UNKNOWN, Marks, Sketch
+from graphcut_cli.imaging.objects.places import Box, Point
 
 
 def read_marked_image(

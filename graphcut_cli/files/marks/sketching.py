@@ -13,7 +13,8 @@ from graphcut_cli.files.images.raster import Raster
 from graphcut_cli.files.marks.boxes import NOWHERE, name_left_out
 from graphcut_cli.files.marks.entries import Annotations, Entry, Figure
 from graphcut_cli.imaging.image import Image
-from graphcut_cli.imaging.objects.marks import BACKGROUND, Box, Marks, Point, Sketch, Stroke
+from graphcut_cli.imaging.objects.marks import BACKGROUND, Marks, Sketch, Stroke
+from graphcut_cli.imaging.objects.places import Box, Point
 
 MOST_CORRECTED = 255  # a larger group is an id, and no part's number
 

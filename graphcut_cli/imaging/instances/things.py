@@ -7,7 +7,6 @@ import numpy as np
 from graphcut_cli.core.arrays import Mask
 from graphcut_cli.imaging.filters import depths, is_drawing
 from graphcut_cli.imaging.instances.finding import without_gaps
-from graphcut_cli.imaging.likeness.outlining import shape_cut
 from graphcut_cli.imaging.networks.running import Prompt
 from graphcut_cli.imaging.objects.places import Box
 from graphcut_cli.imaging.objects.settling import Cut, settled
@@ -16,6 +15,7 @@ from graphcut_cli.imaging.segmentation import Objects
 from graphcut_cli.imaging.shapes.fields import Field, extent_of, relative, spread
 from graphcut_cli.imaging.shapes.finding import Shape
 from graphcut_cli.imaging.shapes.hints import Hints
+from graphcut_cli.imaging.shapes.prior import shape_cut
 from graphcut_cli.imaging.shapes.sight import Sight
 
 

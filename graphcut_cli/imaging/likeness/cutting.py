@@ -4,15 +4,19 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from graphcut_cli.core.arrays import Bytes, Floats, Mask, Shape
-from graphcut_cli.core.grid import HARD, Grid, GridCut
+from graphcut_cli.core.arrays import Floats, Mask, Shape
+from graphcut_cli.core.grid import HARD, GridCut
 from graphcut_cli.imaging.filters import grow
 from graphcut_cli.imaging.image import Image
+from graphcut_cli.imaging.objects.confidence import agreement
 from graphcut_cli.imaging.objects.cutting import cut_with
 from graphcut_cli.imaging.objects.ladder import Ladder
-from graphcut_cli.imaging.objects.marks import BACKGROUND, UNKNOWN
+from graphcut_cli.imaging.objects.marks import open_marks
 from graphcut_cli.imaging.objects.priors import Prior, Start
-from graphcut_cli.imaging.objects.scene import Scene, colors_of, edge_weights, typical_contrast
+from graphcut_cli.imaging.objects.scene import (
+    Scene,
+    weighted_grid,
+)
 from graphcut_cli.imaging.objects.settling import Cut, whole_window
 from graphcut_cli.imaging.resampling import resize
 
@@ -64,8 +68,8 @@ class LikePrior(Prior):
 
 
 def object_cut(image: Image, odds: Floats, exact: bool, keeps_all: bool = False) -> Cut:
-    whole = whole_window(image.shape)
-    ladder = Ladder.of(image.appearance, open_marks(image), whole, SETTINGS.object_area)
+    marks, whole = open_marks(image.shape, image.valid), whole_window(image.shape)
+    ladder = Ladder.of(image.appearance, marks, whole, SETTINGS.object_area)
     return cut_with(ladder, LikePrior(Scene(*ladder.rungs[0]), odds, keeps_all), exact)
 
 
@@ -78,10 +82,7 @@ def field_cut(image: Image, odds: Floats) -> Cut:
     is_free = np.abs(preference) < 8 * SETTINGS.field_smoothness
     chosen = grow(is_free)
     if (cells := np.flatnonzero(chosen)).size:
-        pixels, grid = image.appearance, Grid(chosen)
-        contrasts = grid.contrasts(colors_of(pixels.reshape(-1, pixels.shape[-1])[cells]))
-        typical = typical_contrast(contrasts)
-        cut = GridCut(grid, edge_weights(grid, contrasts, typical, SETTINGS.field_smoothness))
+        cut = GridCut(*weighted_grid(image.appearance, chosen, SETTINGS.field_smoothness))
         wishes = np.where(is_free.take(cells), 1, 2) * preference.take(cells).clip(-100, 100)
         found.put(cells, cut.solve(wishes))
         energy = cut.energy(found.take(cells), wishes)
@@ -89,19 +90,8 @@ def field_cut(image: Image, odds: Floats) -> Cut:
     return Cut(whole, found, preference, energy, agreement(found, preference))
 
 
-def agreement(found: Mask, odds: Floats) -> float:
-    """The IoU that the result would have if these odds were right."""
-    chances = (1 + np.tanh(odds / 2)) / 2
-    return float(chances[found].sum() / (found.sum() + chances[~found].sum() + 1e-6))
-
-
 def enlarged(odds: Floats, shape: Shape) -> Floats:
     """A volume's odds have all of its planes already."""
     if len(shape) == 2:
         return resize(odds, shape)
     return np.array([resize(plane, shape[1:]) for plane in odds])
-
-
-def open_marks(image: Image) -> Bytes:
-    """No marks, but that what is not valid is background."""
-    return np.full(image.shape, UNKNOWN) if image.valid is None else ~image.valid * BACKGROUND

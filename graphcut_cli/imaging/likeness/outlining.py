@@ -6,21 +6,16 @@ from functools import cached_property
 import numpy as np
 
 from graphcut_cli.core.arrays import Floats, Mask
-from graphcut_cli.core.grid import pieces_of
 from graphcut_cli.imaging.filters import depths
 from graphcut_cli.imaging.image import Image
-from graphcut_cli.imaging.likeness.cutting import open_marks
-from graphcut_cli.imaging.objects.cutting import cut_with
-from graphcut_cli.imaging.objects.ladder import Ladder
-from graphcut_cli.imaging.objects.marks import Box
-from graphcut_cli.imaging.objects.scene import Scene
+from graphcut_cli.imaging.objects.places import Box
 from graphcut_cli.imaging.objects.settling import Cut
 from graphcut_cli.imaging.resampling import resize
-from graphcut_cli.imaging.shapes import prior
-from graphcut_cli.imaging.shapes.fields import Field, around, spread
-from graphcut_cli.imaging.shapes.finding import Shape, find_shape
+from graphcut_cli.imaging.shapes.fields import Field, around, largest_pieces, spread
+from graphcut_cli.imaging.shapes.finding import find_shape
 from graphcut_cli.imaging.shapes.hints import Hints, Question
 from graphcut_cli.imaging.shapes.judging import Candidates
+from graphcut_cli.imaging.shapes.prior import shape_cut
 from graphcut_cli.imaging.shapes.sight import Sight
 
 
@@ -58,11 +53,7 @@ class LikeHints(Hints):
     @cached_property
     def pieces(self) -> list[Mask]:
         found = self.guide.values >= min(0.5, self.guide.values.max())
-        piece = pieces_of(found)
-        sizes = np.bincount(piece[found])
-        largest = np.argsort(-sizes, kind="stable")[: SETTINGS.most_pieces + 1]
-        least = SETTINGS.least_piece * sizes.max()
-        return [piece == each for each in largest if sizes[each] > least]
+        return largest_pieces(found, SETTINGS.most_pieces + 1, SETTINGS.least_piece)
 
     def _inner(self, piece: Mask) -> Floats:
         depth = depths(piece) * self.guide.values
@@ -84,15 +75,6 @@ def outlined(image: Image, sight: Sight, odds: Floats, exact: bool) -> Cut | Non
     shape = find_shape(sight, hints, _overlaps)
     is_outlined = shape.confidence >= SETTINGS.least_overlap
     return shape_cut(image, sight, shape, exact) if is_outlined else None
-
-
-def shape_cut(image: Image, sight: Sight, shape: Shape, exact: bool) -> Cut:
-    """Cut the pixels on SAM's odds, only where the object can be."""
-    values = shape.odds.values
-    window = shape.odds.extent(values >= min(prior.SETTINGS.possible, values.max())) or sight.whole
-    window = window.grown(prior.SETTINGS.context * window.longer_side + 2).within(sight.whole)
-    ladder = Ladder.of(sight.pixels, open_marks(image), window.slices, prior.SETTINGS.working_area)
-    return cut_with(ladder, prior.ShapePrior(Scene(*ladder.rungs[0]), window, shape), exact)
 
 
 def _overlaps(sight: Sight, hints: Hints, candidates: Candidates) -> Floats:

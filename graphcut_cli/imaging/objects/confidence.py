@@ -23,8 +23,8 @@ def signs_of_success(
     sides = np.where(found.take(at_outline), 1, -1)
     is_open = scene.marks.take(some) != OBJECT
     signs = {
-        "agreement": _agreement(found.take(some), np.where(is_open, preference.take(some), 12)),
-        "color_agreement": _agreement(found.take(some), color_odds.take(some)),
+        "agreement": agreement(found.take(some), np.where(is_open, preference.take(some), 12)),
+        "color_agreement": agreement(found.take(some), color_odds.take(some)),
         "outline_sureness": np.mean(sides * preference.take(at_outline).clip(-8, 8)),
         "outline_color_sureness": np.mean(sides * color_odds.take(at_outline)),
         "outline_contrast": _contrast_across(scene, found, at_outline),
@@ -40,7 +40,7 @@ def signs_of_success(
     return {name: np.array([value], np.float32) for name, value in signs.items()} | kinds
 
 
-def _agreement(found: Mask, odds: Floats) -> float:
+def agreement(found: Mask, odds: Floats) -> float:
     """The IoU that the result would have if these odds were right."""
     chance = (1 + np.tanh(odds / 2)) / 2
     return float(chance[found].sum() / (found.sum() + chance[~found].sum() + 1e-6))

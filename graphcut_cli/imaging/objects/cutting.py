@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from graphcut_cli.core.arrays import Bytes, Mask
-from graphcut_cli.core.grid import Grid, GridCut
+from graphcut_cli.core.grid import GridCut
 from graphcut_cli.imaging.filters import borders, is_drawing
 from graphcut_cli.imaging.image import Image
 from graphcut_cli.imaging.objects.energy import SETTINGS as ENERGY
@@ -19,7 +19,9 @@ from graphcut_cli.imaging.objects.marks import BACKGROUND, OBJECT, Marks, Object
 from graphcut_cli.imaging.objects.memory import recalled, stop_if_unwanted
 from graphcut_cli.imaging.objects.outlines import heed_outline
 from graphcut_cli.imaging.objects.priors import Prior, prior_for
-from graphcut_cli.imaging.objects.scene import colors_of, edge_weights, typical_contrast
+from graphcut_cli.imaging.objects.scene import (
+    weighted_grid,
+)
 from graphcut_cli.imaging.objects.settling import Cut, settled
 from graphcut_cli.imaging.pose import Pose
 from graphcut_cli.imaging.resampling import resize_labels
@@ -97,9 +99,7 @@ def cut_with(ladder: Ladder, prior: Prior, exact: bool = False, insists: bool = 
 def _cut_along(ink: Mask, pixels: Bytes, marks: ObjectMarks) -> Cut:
     """With every pixel known, the energy is that of the edges along the outline."""
     chosen = borders(ink)
-    cells, colors = Grid(chosen), colors_of(pixels[marks.window.slices][chosen])
-    contrasts = cells.contrasts(colors)
-    weights = edge_weights(cells, contrasts, typical_contrast(contrasts), ENERGY.smoothness)
+    cells, weights = weighted_grid(pixels[marks.window.slices], chosen, ENERGY.smoothness)
     energy = GridCut(cells, weights).energy(ink[chosen], np.zeros(cells.size, np.float32))
     return Cut(marks.window.slices, ink, np.full((1, 1), ENERGY.sureness, np.float32), energy, 1)
 

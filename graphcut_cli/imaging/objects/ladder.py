@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from graphcut_cli.core.arrays import Array, Bytes
-from graphcut_cli.imaging.objects.marks import BACKGROUND, Box, ObjectMarks
+from graphcut_cli.imaging.objects.marks import BACKGROUND, ObjectMarks
+from graphcut_cli.imaging.objects.places import Box
 from graphcut_cli.imaging.pose import AS_IT_LIES, Pose
 from graphcut_cli.imaging.resampling import pyramid, shape_with_area
 

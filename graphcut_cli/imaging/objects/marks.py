@@ -9,8 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from graphcut_cli.core.arrays import Bytes, Floats, Mask, Shape
-from graphcut_cli.imaging.objects.places import Box as Box
-from graphcut_cli.imaging.objects.places import Point as Point
+from graphcut_cli.imaging.objects.places import Box, Point
 from graphcut_cli.imaging.objects.provenance import Provenance
 
 UNKNOWN, OBJECT, BACKGROUND = np.uint8(0), np.uint8(1), np.uint8(2)
@@ -201,6 +200,11 @@ class Marks:
             return paint
         drawn = _drawn(strokes, window)
         return drawn if paint is None else np.where(drawn == UNKNOWN, paint, drawn)
+
+
+def open_marks(shape: Shape, valid: Mask | None) -> Bytes:
+    """No marks, but that what is not valid is background."""
+    return np.full(shape, UNKNOWN) if valid is None else ~valid * BACKGROUND
 
 
 def _telling(rivals: list[Point], own: Sketch) -> list[Point]:

@@ -8,7 +8,8 @@ from contextvars import ContextVar
 from dataclasses import dataclass, field, fields
 from typing import TYPE_CHECKING
 
-from graphcut_cli.imaging.objects.marks import Box, ObjectMarks
+from graphcut_cli.imaging.objects.marks import ObjectMarks
+from graphcut_cli.imaging.objects.places import Box
 from graphcut_cli.imaging.objects.settling import Cut
 
 if TYPE_CHECKING:

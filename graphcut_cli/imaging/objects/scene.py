@@ -53,6 +53,15 @@ def edge_weights(cells: Grid, contrasts: Floats, typical: float, smoothness: flo
     return weights
 
 
+def weighted_grid(pixels: Bytes, chosen: Mask, smoothness: float) -> tuple[Grid, Floats]:
+    """The chosen pixels as a grid, and its edges' weights."""
+    cells = Grid(chosen)
+    # Taking whole pixels is several times as quick as indexing with the mask.
+    colors = colors_of(pixels.reshape(-1, pixels.shape[-1]).take(np.flatnonzero(chosen), axis=0))
+    contrasts = cells.contrasts(colors)
+    return cells, edge_weights(cells, contrasts, typical_contrast(contrasts), smoothness)
+
+
 def with_marks(preference: Floats, marks: Bytes) -> Floats:
     return preference + _MARK_PREFERENCE.take(marks)
 

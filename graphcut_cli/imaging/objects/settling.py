@@ -8,12 +8,15 @@ import numpy as np
 
 from graphcut_cli.core.arrays import Array, Bytes, Floats, Ints, Mask, Shape
 from graphcut_cli.core.expansion import expansion
-from graphcut_cli.core.grid import HARD, UNIT, Grid, edge_count
+from graphcut_cli.core.grid import HARD, UNIT, edge_count
 from graphcut_cli.imaging.filters import grow
 from graphcut_cli.imaging.image import Image
 from graphcut_cli.imaging.objects.marks import Identity
 from graphcut_cli.imaging.objects.mixture import Mixture, quadratic_terms, spread_sample
-from graphcut_cli.imaging.objects.scene import colors_of, edge_weights, typical_contrast
+from graphcut_cli.imaging.objects.scene import (
+    colors_of,
+    weighted_grid,
+)
 from graphcut_cli.imaging.resampling import resize_labels, shape_with_area
 from graphcut_cli.imaging.segmentation import Objects
 
@@ -112,9 +115,7 @@ def _take(number: int, cut: Cut, strength: Floats, taken: Mask, labels: Ints, he
 def _expanded(number: int, pixels: Bytes, labels: Ints, gains: Floats, is_open: Mask) -> Mask:
     """The open pixels that a cut gives to this object."""
     chosen = grow(is_open)
-    cells = Grid(chosen)
-    contrasts = cells.contrasts(colors_of(pixels[chosen]))
-    weights = edge_weights(cells, contrasts, typical_contrast(contrasts), SETTINGS.smoothness)
+    cells, weights = weighted_grid(pixels, chosen, SETTINGS.smoothness)
     gains = np.where(is_open[chosen], gains[chosen], np.float32(-HARD))
     taken = np.zeros_like(chosen)
     taken[chosen] = expansion(cells, weights, labels[chosen], number, gains)

@@ -37,7 +37,7 @@ class Settings:
 
 
 SETTINGS = Settings()
-PRETRAINED = Settings(edge_affinity=0.4, limits=Limits(normalized=0.13, average=0.4))
+PRETRAINED = Settings(limits=Limits(normalized=0.13, average=0.4))
 
 
 def region_graph(image: Image, least_nodes: int, sight: "Sight | None") -> ImageGraph:

@@ -6,7 +6,8 @@ import numpy as np
 import PIL.Image
 
 from graphcut_cli.core.arrays import Array, Floats, Mask, Shape
-from graphcut_cli.imaging.objects.marks import Box
+from graphcut_cli.core.grid import pieces_of
+from graphcut_cli.imaging.objects.places import Box
 
 
 class Field(NamedTuple):
@@ -40,6 +41,14 @@ class Field(NamedTuple):
 def extent_of(mask: Mask) -> Box | None:
     rows, columns = (np.flatnonzero(mask.any(axis=axis)).tolist() for axis in (1, 0))
     return Box(columns[0], rows[0], columns[-1] + 1, rows[-1] + 1) if rows else None
+
+
+def largest_pieces(mask: Mask, most: int, least_share: float) -> list[Mask]:
+    """Connected pieces, largest first, that have more than this share of the largest one's area."""
+    piece = pieces_of(mask)
+    sizes = np.bincount(piece[mask], minlength=1)
+    largest = np.argsort(-sizes, kind="stable")[:most]
+    return [piece == each for each in largest if sizes[each] > least_share * sizes.max()]
 
 
 def relative(points: Floats, window: Box) -> Floats:

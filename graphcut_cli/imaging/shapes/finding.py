@@ -10,7 +10,7 @@ import numpy as np
 from graphcut_cli.core.arrays import Floats, Mask
 from graphcut_cli.imaging.model import fitted
 from graphcut_cli.imaging.networks.running import SAM_SIDE, Answer, Prompt
-from graphcut_cli.imaging.objects.marks import Box
+from graphcut_cli.imaging.objects.places import Box
 from graphcut_cli.imaging.shapes.amending import amended, completed
 from graphcut_cli.imaging.shapes.fields import Field, around, relative
 from graphcut_cli.imaging.shapes.hints import Hints, Question, SubjectHints
@@ -23,9 +23,7 @@ class Settings:
     sureness: float = 10  # the most that one mask's logits count
     backdrop_rim: float = 0.75  # a mask on more of the image's edge is the backdrop
     choosiness: float = 30  # a mask weighs exp(this times its judged IoU)
-    second_look: float = (
-        0.6  # a closer window is taken if its side is under this share of the first
-    )
+    second_look: float = 0.6  # of the first window's side, under which a closer one is taken
 
 
 SETTINGS = Settings()

@@ -6,10 +6,9 @@ from typing import ClassVar, NamedTuple
 import numpy as np
 
 from graphcut_cli.core.arrays import Floats, Mask
-from graphcut_cli.core.grid import Grid
 from graphcut_cli.imaging.filters import depths
-from graphcut_cli.imaging.objects.marks import Box
-from graphcut_cli.imaging.shapes.fields import Field, around, spread
+from graphcut_cli.imaging.objects.places import Box
+from graphcut_cli.imaging.shapes.fields import Field, around, largest_pieces, spread
 
 NO_POINTS = np.zeros((0, 2))
 
@@ -98,7 +97,8 @@ class ClickHints(Hints):
             questions.append([Question(point, self.off) for point in self.on[:, None]])
         boxes = [] if earlier is None else [earlier.extent(earlier.values > 0)]
         clicked = around(self.on)
-        for piece in _pieces(self.guide.values > 0.5):
+        likely = self.guide.values > 0.5
+        for piece in largest_pieces(likely, SETTINGS.most_pieces, SETTINGS.least_piece):
             box = self.guide.extent(piece)
             if box and clicked and clicked.within(box) == clicked:
                 boxes.append(box)
@@ -133,18 +133,11 @@ class SubjectHints(Hints):
 
     def _pieces(self, level: float) -> list[Mask]:
         """A photo with no clear subject still has a likeliest one."""
-        return _pieces(self.guide.values >= level * self.guide.values.max())
+        found = self.guide.values >= level * self.guide.values.max()
+        return largest_pieces(found, SETTINGS.most_pieces, SETTINGS.least_piece)
 
     def _inner(self, piece: Mask, count: int) -> Floats:
         """The innermost point, or several that keep off the edge."""
         depth = (depths(piece) + self.guide.values) * piece
         least = depth.max() if count == 1 else np.median(depth[piece])
         return self.guide.places(spread(depth >= least, count))
-
-
-def _pieces(mask: Mask) -> list[Mask]:
-    """The large connected pieces, largest first."""
-    piece = Grid(np.ones_like(mask)).pieces(mask.ravel()).reshape(mask.shape)
-    sizes = np.bincount(piece[mask], minlength=1)
-    largest = np.argsort(-sizes, kind="stable")[: SETTINGS.most_pieces]
-    return [piece == each for each in largest if sizes[each] > SETTINGS.least_piece * sizes.max()]

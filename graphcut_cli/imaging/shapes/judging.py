@@ -8,7 +8,7 @@ from graphcut_cli.core.arrays import Array, Floats, Mask
 from graphcut_cli.imaging.filters import depths
 from graphcut_cli.imaging.model import Features
 from graphcut_cli.imaging.networks.running import Patches
-from graphcut_cli.imaging.objects.marks import Box
+from graphcut_cli.imaging.objects.places import Box
 from graphcut_cli.imaging.shapes.fields import Field, cells_at
 from graphcut_cli.imaging.shapes.hints import Hints
 
@@ -32,9 +32,7 @@ def mask_features(
     cells = masks.reshape(len(masks), -1).astype(np.float32)
     areas = cells.sum(axis=1) + 1
     overlaps = _overlaps(cells, cells)
-    outlines = (masks[:, 1:] != masks[:, :-1]).sum((1, 2)) + (
-        masks[..., 1:] != masks[..., :-1]
-    ).sum((1, 2))
+    outlines = sum(np.diff(masks, axis=axis).sum((1, 2)) for axis in (1, 2))
     features = {
         "expected": candidates.expected,
         "expected_lead": candidates.expected - candidates.expected.max(),

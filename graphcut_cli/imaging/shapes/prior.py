@@ -5,11 +5,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from graphcut_cli.core.arrays import Floats, Mask
+from graphcut_cli.imaging.image import Image
+from graphcut_cli.imaging.objects.cutting import cut_with
 from graphcut_cli.imaging.objects.estimate import estimate
 from graphcut_cli.imaging.objects.ladder import Ladder
-from graphcut_cli.imaging.objects.marks import BACKGROUND, OBJECT, Box, ObjectMarks
+from graphcut_cli.imaging.objects.marks import BACKGROUND, OBJECT, ObjectMarks, open_marks
+from graphcut_cli.imaging.objects.places import Box
 from graphcut_cli.imaging.objects.priors import Prior, Start, prior_for
 from graphcut_cli.imaging.objects.scene import Scene
+from graphcut_cli.imaging.objects.settling import Cut
 from graphcut_cli.imaging.shapes.fields import Field, around, cells_at, spread
 from graphcut_cli.imaging.shapes.finding import Shape, find_shape
 from graphcut_cli.imaging.shapes.hints import BoxHints, ClickHints, Hints, StrokeHints, SubjectHints
@@ -75,13 +79,25 @@ def shape_prior(sight: Sight, marks: ObjectMarks) -> tuple[Ladder, ShapePrior]:
     shape = find_shape(sight, hints_for(sight, marks))
     if marks.box is not None and marks.rough is None and not marks.has_object:
         shape = _or_subject(sight, shape, marks.box.within(sight.whole))
-    odds = shape.odds
-    possible = odds.extent(odds.values >= min(SETTINGS.possible, odds.values.max()))
-    window = around(possible, _extent(marks, marks.pixels == OBJECT)) or marks.window
-    window = window.grown(SETTINGS.context * window.longer_side + 2)
+    window = _where_possible(shape, _extent(marks, marks.pixels == OBJECT), marks.window)
     window = window.within(marks.window) if window.meets(marks.window) else marks.window
     ladder = Ladder.around(sight.pixels, marks, window, SETTINGS.working_area)
     return ladder, ShapePrior(Scene(*ladder.rungs[0]), window, shape)
+
+
+def shape_cut(image: Image, sight: Sight, shape: Shape, exact: bool) -> Cut:
+    """Cut the pixels on a shape that was found without marks."""
+    window = _where_possible(shape, None, sight.whole).within(sight.whole)
+    marks = open_marks(image.shape, image.valid)
+    ladder = Ladder.of(sight.pixels, marks, window.slices, SETTINGS.working_area)
+    return cut_with(ladder, ShapePrior(Scene(*ladder.rungs[0]), window, shape), exact)
+
+
+def _where_possible(shape: Shape, marked: Box | None, otherwise: Box) -> Box:
+    odds = shape.odds
+    possible = odds.extent(odds.values >= min(SETTINGS.possible, odds.values.max()))
+    window = around(possible, marked) or otherwise
+    return window.grown(SETTINGS.context * window.longer_side + 2)
 
 
 def _or_subject(sight: Sight, shape: Shape, box: Box) -> Shape:

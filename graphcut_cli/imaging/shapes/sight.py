@@ -9,8 +9,8 @@ import numpy as np
 
 from graphcut_cli.core.arrays import Bytes
 from graphcut_cli.imaging.networks.running import Embedding, Networks, Patches
-from graphcut_cli.imaging.objects.marks import Box
 from graphcut_cli.imaging.objects.memory import stop_if_unwanted
+from graphcut_cli.imaging.objects.places import Box
 from graphcut_cli.imaging.shapes import saliency
 from graphcut_cli.imaging.shapes.fields import Field
 
