@@ -40,11 +40,11 @@ def minimum_cut(graph: Graph) -> Partition:
     return search.partition(graph)
 
 
-def lightest_cut(adjacency: Adjacency, whole: bool) -> tuple[float, Mask]:
-    """The value and one side."""
+def lightest_side(adjacency: Adjacency, whole: bool) -> Mask:
+    """One side of a minimum cut."""
     search = Search(adjacency, whole)
     search.finish()
-    return search.value, search.side
+    return search.side
 
 
 def require_two_nodes(graph: Graph) -> None:

@@ -32,9 +32,42 @@ def test_planted_clusters_come_back(plain):
     assert sorted(clusters_of(graph, plain=plain), key=min) == graph.graph["partition"]
 
 
-def test_the_heuristics_cluster_more_than_the_bare_recursion():
+def test_growing_clusters_more_than_the_bare_recursion():
     graph = nx.powerlaw_cluster_graph(300, 4, 0.8, seed=0)
     assert len(set().union(*clusters_of(graph))) > len(set().union(*clusters_of(graph, plain=True)))
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_no_triangle_is_left_among_the_other_nodes(seed):
+    for graph in (
+        nx.powerlaw_cluster_graph(200, 2 + seed, 0.7, seed),
+        nx.random_geometric_graph(200, 0.15, seed=seed),
+    ):
+        clusters = clusters_of(graph)
+        for cluster in clusters:
+            assert 2 * min(dict(graph.subgraph(cluster).degree).values()) > len(cluster)
+        graph.remove_nodes_from(set().union(*clusters))
+        assert not any(nx.triangles(graph).values())
+
+
+def test_a_highly_connected_graph_is_one_cluster_however_few_its_triangles():
+    for seed in range(10):
+        graph = nx.complete_bipartite_graph(20, 20)
+        for first in (0, 20):
+            pairs = first + np.random.default_rng(seed).permutation(20).reshape(10, 2)
+            graph.add_edges_from(pairs.tolist())
+        assert clusters_of(graph) == [set(graph)]
+
+
+def test_a_hub_that_touches_every_clique_breaks_none():
+    graph = nx.caveman_graph(30, 10)
+    graph.add_edges_from((300, node) for node in range(300) if node % 10 < 4)
+    assert clusters_of(graph) == [set(range(first, first + 10)) for first in range(0, 300, 10)]
+
+
+def test_nearly_all_of_a_triangle_lattice_is_clustered():
+    graph = nx.convert_node_labels_to_integers(nx.triangular_lattice_graph(60, 120))
+    assert len(set().union(*clusters_of(graph))) > 0.85 * len(graph)
 
 
 def test_deep_graphs_meet_no_recursion_limit():
