@@ -110,7 +110,7 @@ def _merge_inseparable(graph: Graph, bound: float, deadline: Deadline) -> tuple[
     while True:
         arcs, scale = len(adjacency.neighbor), scan_scale(adjacency, bound, graph.is_whole)
         # Infinite rounding keeps the scan from lowering the bound to the minimum.
-        merged, count, _, _ = scan_by_adjacency(*adjacency, 0, bound, scale, rounding=np.inf)
+        merged, count, *_ = scan_by_adjacency(*adjacency, 0, bound, scale, rounding=np.inf)
         deadline.check()
         adjacency, group = adjacency.contract(merged, count), merged[group]
         if len(adjacency.neighbor) > SETTINGS.stalled_share * arcs:

@@ -6,22 +6,26 @@ import numpy as np
 
 from graphcut_cli.core.arrays import Floats, Ints, Mask
 from graphcut_cli.core.deadline import NEVER, ROUND_STEPS, Deadline
-from graphcut_cli.core.graph import Adjacency, Graph
+from graphcut_cli.core.graph import Adjacency, Graph, renumber_kept
 from graphcut_cli.core.partition import Partition, two_sides
 from graphcut_cli.feedback import InputError, note
-from graphcut_cli.kernels.absorb import Absorber
+from graphcut_cli.kernels.absorb import CutFinder
 from graphcut_cli.kernels.arcs import linked_components
 from graphcut_cli.kernels.moves import move_nodes
 from graphcut_cli.kernels.residual import pair_arcs
-from graphcut_cli.kernels.scan import scan_by_adjacency
+from graphcut_cli.kernels.scan import renumber_in_order, scan_by_adjacency
 
 
 @dataclass(frozen=True)
 class Settings:
+    heavy_share: float = 0.5  # with this share of edges as heavy as the best cut, they merge first
+    sampled_arcs: int = 1000  # tell that share
     stalled_share: float = 0.8  # a scan that leaves more of the arcs hands over to flows
-    rescan_share: float = 0.9  # flows hand back when the best cut falls to this share
-    first_effort: int = 4  # flows also hand back after this many steps per arc,
+    local_steps: int = 64  # flows keep to the scan's order while a node takes this many per arc,
+    first_local_steps: int = 2  # with this many more per arc of the graph to start with
+    first_effort: int = 4  # they hand back after this many steps per arc beyond those,
     effort_growth: int = 16  # and then get this many times more
+    rescan_share: float = 0.9  # they also hand back when the best cut falls to this share
     buckets_per_arc: int = 16  # the scan's resolution, per arc of an average node
 
 
@@ -94,11 +98,13 @@ class Search:
         effort = SETTINGS.first_effort
         if self.is_open():
             self.try_weak_seams()
+        if self.is_open():
+            self.merge_heavy_edges()
         while self.is_open():
             arcs, value = len(self.adjacency.neighbor), self.value
             self.merge_by_scan()
             shrank = len(self.adjacency.neighbor) <= SETTINGS.stalled_share * arcs
-            if self.is_open() and not shrank and self.value > SETTINGS.rescan_share * value:
+            if self.is_open() and not shrank and not self._fell_from(value):
                 self.merge_by_flows(effort * arcs)
                 effort *= SETTINGS.effort_growth
 
@@ -119,37 +125,46 @@ class Search:
                 lightest = self.adjacency.contract(piece, count).degrees().argmin()
                 self._try(np.flatnonzero(piece == lightest).astype(np.int32))
 
+    def merge_heavy_edges(self) -> None:
+        """No lighter cut holds an edge as heavy as the best. A scan merges those more slowly."""
+        self.deadline.check()
+        weight = self.adjacency.weight
+        sample = weight[:: len(weight) // SETTINGS.sampled_arcs + 1]
+        if np.count_nonzero(sample >= self.value) >= SETTINGS.heavy_share * len(sample):
+            lighter = np.full(self.adjacency.node_count, np.nextafter(self.value, 0))
+            count, group = linked_components(*self.adjacency, lighter)
+            self._merge(group, count)
+
     def merge_by_scan(self) -> None:
         self.deadline.check()
-        adjacency = self.adjacency
-        scale = scan_scale(adjacency, self.value, self.whole)
+        adjacency, value = self.adjacency, self.value
+        scale = scan_scale(adjacency, value, self.whole)
         rounding = 0 if self.whole else np.finfo(float).eps
         first = int(self.degrees.argmax())
-        group, count, lightest, sparsest = scan_by_adjacency(
-            *adjacency, first, self.value, scale, rounding
+        group, count, order, lightest, sparsest = scan_by_adjacency(
+            *adjacency, first, value, scale, rounding
         )
-        self._try(lightest)
-        if count > SETTINGS.stalled_share * len(group) and 1 < len(sparsest) < len(group) - 1:
-            self.deadline.check()
-            # A scan that strayed across a light cut leaves a few nodes on its wrong side.
-            side = np.zeros(len(group), np.int32)
-            side[sparsest] = 1
-            move_nodes(*adjacency, np.ones(len(side)), side, 2, 3)
-            self._try(np.flatnonzero(side).astype(np.int32))
+        self._try(order[:lightest])
+        if count > SETTINGS.stalled_share * len(group):
+            if 1 < sparsest < len(group) - 1:
+                self._try_mended(order[:sparsest])
+            if not self._fell_from(value):
+                # Flows come next, and they take the nodes by their numbers.
+                renumber_in_order(group, count, order)
         self._merge(group, count)
 
     def merge_by_flows(self, effort: int) -> None:
         self.deadline.check()
-        order = hubs_first_at_random(self.adjacency)
-        absorber = Absorber(*residual_network(self.adjacency), order)
+        network, order = residual_network(self.adjacency), hubs_first_at_random(self.adjacency)
+        allowance = SETTINGS.first_local_steps * len(self.adjacency.neighbor)
+        finder = CutFinder(network, order, SETTINGS.local_steps, allowance)
         floor, is_over = SETTINGS.rescan_share * self.value, False
         while not is_over:
             self.deadline.check()
-            is_over, absorbed, side = absorber.absorb(self.value, floor, effort, ROUND_STEPS)
+            is_over, _, side = finder.absorb(self.value, floor, effort, ROUND_STEPS)
             self._try(side)
-        group = np.empty_like(order)
-        group[order] = np.maximum(np.arange(len(order)) - absorbed + 1, 0)
-        self._merge(group, len(order) - absorbed + 1)
+        group = renumber_kept(~finder.is_absorbed()) + 1
+        self._merge(group, int(group.max()) + 1)
 
     def _merge(self, group: Ints, count: int) -> None:
         self.deadline.check()
@@ -159,6 +174,18 @@ class Search:
         else:
             self.adjacency = self.adjacency.contract(group, count)
             self._try_lightest_node()
+
+    def _fell_from(self, value: float) -> bool:
+        """Whether the best cut is so much lighter that another scan is worth its time."""
+        return self.value <= SETTINGS.rescan_share * value
+
+    def _try_mended(self, nodes: Ints) -> None:
+        """A scan that strayed across a light cut leaves a few nodes on its wrong side."""
+        self.deadline.check()
+        side = np.zeros(self.adjacency.node_count, np.int32)
+        side[nodes] = 1
+        move_nodes(*self.adjacency, np.ones(len(side)), side, count=2, passes=3)
+        self._try(np.flatnonzero(side).astype(np.int32))
 
     def _try_lightest_node(self) -> None:
         self.degrees = self.adjacency.degrees()

@@ -19,7 +19,7 @@ class Absorber:
         self.start, self.neighbor, self.reverse, self.residual = start, neighbor, reverse, residual
         self.level, self.queue, self.current, self.path = np.zeros((4, len(start)), np.int32)
         self.order, self.absorbed, self.work, self.breadth = order, 1, 0, 0
-        self.level[self.order[0]] = -1
+        self.level[self.order[0]], self.allowance = -1, 0
 
     def absorb(
         self,
@@ -30,9 +30,9 @@ class Absorber:
     ) -> tuple[bool, int, Any]:
         """Go on for about this many steps.
 
-        It is over when the bound is under `floor`, or at the first node after `effort` steps in
-        all. Return whether it is over, how many nodes are absorbed, and one side of this round's
-        lightest cut under `bound`, if any.
+        It is over when the bound is under `floor`, or at the first node after `effort` steps beyond
+        the allowance. Return whether it is over, how many nodes are absorbed, and one side of this
+        round's lightest cut under `bound`, if any.
         """
         sides = np.empty(self.level.shape[0], np.int32)
         side: cython.int[::1] = sides
@@ -45,12 +45,21 @@ class Absorber:
                     bound, side_size = self.flow, self.reached
                     for position in range(side_size):
                         side[position] = self.queue[position]
-                self.level[self.order[self.absorbed]] = -1
-                self.absorbed += 1
-                is_over = (
-                    self.absorbed == self.order.shape[0] or bound < floor or self.work >= effort
-                )
+                self._end_turn()
+                is_spent: cython.bint = self.work - self.allowance >= effort
+                is_over = self.absorbed == self.order.shape[0] or bound < floor or is_spent
         return is_over, self.absorbed, sides[:side_size]
+
+    @cython.cfunc
+    @cython.nogil
+    def _next_node(self) -> cython.int:
+        return self.order[self.absorbed]
+
+    @cython.cfunc
+    @cython.nogil
+    def _end_turn(self) -> cython.void:
+        self.level[self._next_node()] = -1
+        self.absorbed += 1
 
     @cython.cfunc
     @cython.nogil
@@ -59,7 +68,7 @@ class Absorber:
 
         If the flow falls short, the queue holds the nodes behind the lighter cut.
         """
-        node = self.order[self.absorbed]
+        node = self._next_node()
         if self.work >= self.pause:
             return False
         if self.breadth == 0:
@@ -121,9 +130,10 @@ class Absorber:
                     self.level[other] = self.level[node] + 1
                     self.queue[size] = other
                     size += 1
-        for unexpanded in range(position, size):
-            self.level[self.queue[unexpanded]] = 0
-        self.reached = position
+        # The last nodes keep their levels unread: a path may well end one step beyond them.
+        for unread in range(position, size):
+            self.current[self.queue[unread]] = self.start[self.queue[unread]]
+        self.reached = size
         return room > 0
 
     @cython.cfunc
@@ -139,6 +149,7 @@ class Absorber:
                 if (level < 0 or level == wanted) and self.residual[arc] > self.narrow:
                     break
                 arc += 1
+            self.work += arc - self.current[node]
             self.current[node] = arc
             if arc == end:
                 if depth == 0:
@@ -161,6 +172,65 @@ class Absorber:
                     if amount == need or flow >= bound:
                         return bound
             node = self.neighbor[self.path[depth - 1]] if depth else root
+
+
+@cython.final
+@cython.cclass
+class CutFinder(Absorber):
+    """Finds a lightest cut, taking the nodes by their numbers for as long as that is cheap.
+
+    Where near nodes have near numbers, as after a scan, each one lies beside the absorbed ones,
+    and on most graphs its flow is found within `rate` steps for each of its arcs, which it adds to
+    the allowance. Steps beyond that are matched by as many on jumps to nodes of the random order,
+    which shorten the searches.
+    """
+
+    rate: cython.longlong
+    jump_work: cython.longlong
+    node: cython.int  # whose turn it is
+    is_jump: cython.bint
+    turn_began: cython.longlong  # at this much work
+    lowest: cython.int  # all nodes of lower numbers are absorbed
+    jumps: cython.int  # and so are this many of the order
+
+    def __init__(self, network: Any, order: Any, rate: int, allowance: int) -> None:
+        start, neighbor, reverse, residual = network
+        Absorber.__init__(self, start, neighbor, reverse, residual, order)
+        self.level[self.order[0]] = 0  # node 0 is the first instead
+        self.level[0] = -1
+        self.rate, self.allowance = rate, allowance
+        self.jump_work = self.lowest = self.jumps = 0
+        self._begin_turn()
+
+    def is_absorbed(self) -> Any:
+        return np.asarray(self.level)[: self.order.shape[0]] < 0
+
+    @cython.cfunc
+    @cython.nogil
+    def _next_node(self) -> cython.int:
+        return self.node
+
+    @cython.cfunc
+    @cython.nogil
+    def _begin_turn(self) -> cython.void:
+        while self.level[self.lowest] < 0:
+            self.lowest += 1
+        while self.level[self.order[self.jumps]] < 0:
+            self.jumps += 1
+        overspent = self.work - self.jump_work - self.allowance
+        self.is_jump, self.turn_began = overspent > self.jump_work, self.work
+        self.node = self.order[self.jumps] if self.is_jump else self.lowest
+
+    @cython.cfunc
+    @cython.nogil
+    def _end_turn(self) -> cython.void:
+        Absorber._end_turn(self)
+        if self.is_jump:
+            self.jump_work += self.work - self.turn_began
+        else:
+            self.allowance += self.rate * (self.start[self.node + 1] - self.start[self.node])
+        if self.absorbed < self.order.shape[0]:
+            self._begin_turn()
 
 
 # A node that was taken into the side, and the lengths of the lists just before.

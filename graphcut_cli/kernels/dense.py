@@ -15,13 +15,15 @@ def edges_in_triangles(start: cython.const_int[::1], neighbor: cython.const_int[
     with cython.nogil:
         for node in range(start.shape[0] - 1):
             degree = start[node + 1] - start[node]
+            if degree < 2:
+                continue
             for arc in range(start[node], start[node + 1]):
                 beside[neighbor[arc]] = node
             for arc in range(start[node], start[node + 1]):
                 other = neighbor[arc]
                 # Each edge is searched from its end with fewer neighbours.
-                surplus = degree - (start[other + 1] - start[other])
-                if surplus > 0 or (surplus == 0 and node < other):
+                fewer = start[other + 1] - start[other]
+                if 1 < fewer < degree or (fewer == degree and node < other):
                     for onward in range(start[other], start[other + 1]):
                         if beside[neighbor[onward]] == node:
                             end[0, found], end[1, found] = node, other

@@ -19,15 +19,15 @@ def scan_by_adjacency(
     bound: cython.double,
     scale: cython.double,
     rounding: cython.double,
-) -> tuple[Any, int, Any, Any]:
+) -> tuple[Any, int, Any, int, int]:
     """Visit next the node most attached to those visited, and merge what no lighter cut parts.
 
     Attachment counts weights times `scale`, rounded down, so that a bucket queue serves any
     weights: what is connected in that lighter graph is connected in this one. `rounding` is
     the relative error of a sum; if it is infinite, no prefix lowers the bound.
 
-    Return the groups, their count, the nodes of the lightest prefix if it beats `bound`, and
-    those of the prefix that is lightest for its size.
+    Return the groups, their count, the order of the visits, the length of its lightest prefix if
+    that beats `bound`, and the length of the prefix that is lightest for its size.
     """
     node_count = start.shape[0] - 1
     group, visits = np.arange(node_count, dtype=np.int32), np.empty(node_count, np.int32)
@@ -84,7 +84,22 @@ def scan_by_adjacency(
                 bound, best_length = cut + error, position + 1
                 cap = max(cython.cast(cython.int, ceil(bound * scale)), 1)
         count = number_sets(cython.address(parent[0]), node_count)
-    return group, count, visits[:best_length], visits[:sparsest_length]
+    return group, count, visits, best_length, sparsest_length
+
+
+def renumber_in_order(
+    group: cython.int[::1], count: cython.int, order: cython.const_int[::1]
+) -> None:
+    """Number the groups as their first nodes come in this order, in place."""
+    number: cython.int[::1] = np.full(count, -1, np.int32)
+    found: cython.int = 0
+    with cython.nogil:
+        for position in range(order.shape[0]):
+            if number[group[order[position]]] < 0:
+                number[group[order[position]]] = found
+                found += 1
+        for node in range(group.shape[0]):
+            group[node] = number[group[node]]
 
 
 @cython.cfunc

@@ -51,7 +51,7 @@ def test_a_run_can_stop_anywhere_and_only_a_complete_one_is_certified(name, cloc
 def test_no_stage_begins_after_the_limit(clock, monkeypatch):
     for module, stage in [
         (mincut, "scan_by_adjacency"),
-        (mincut, "Absorber"),
+        (mincut, "CutFinder"),
         (all_cuts, "scan_by_adjacency"),
         (all_cuts, "CutLister"),
         (trials, "Contractor"),

@@ -7,12 +7,15 @@ from graphcut_cli.core import mincut
 from graphcut_cli.core.mincut import minimum_cut
 
 
-@pytest.fixture(params=["usual", "flows only", "flows in short rounds"])
+@pytest.fixture(params=["usual", "flows only", "flows in short rounds", "flows with jumps"])
 def solver(request, monkeypatch):
     """Scans finish most small graphs alone, so the flows are also tested without them."""
     if request.param == "flows in short rounds":
         monkeypatch.setattr(mincut, "ROUND_STEPS", 3)
+    if request.param == "flows with jumps":
+        monkeypatch.setattr(mincut, "SETTINGS", mincut.Settings(local_steps=1, first_local_steps=0))
     if request.param != "usual":
+        monkeypatch.setattr(mincut.Search, "merge_heavy_edges", lambda search: None)
         monkeypatch.setattr(mincut.Search, "merge_by_scan", lambda search: None)
     return minimum_cut
 
@@ -35,6 +38,8 @@ SHAPES = {
     "torus": lambda seed: nx.grid_2d_graph(7, 9, periodic=True),
     "prism": lambda seed: nx.circular_ladder_graph(30),
     "ring": lambda seed: nx.circulant_graph(60, [1, 2, 3]),
+    "hypercube": lambda seed: nx.hypercube_graph(6),
+    "tree": lambda seed: nx.random_labeled_tree(60, seed=seed),
     "regular": lambda seed: nx.random_regular_graph(6, 60, seed),
     "communities": lambda seed: nx.planted_partition_graph(4, 18, 0.7, 0.012, seed),
     "cliques sharing a node": lambda seed: nx.windmill_graph(2, 12),
