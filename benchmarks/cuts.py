@@ -2,6 +2,7 @@
 
 import re
 import subprocess
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -10,6 +11,7 @@ from scipy import sparse
 from benchmarks.measuring import (
     GRAPHCUT,
     ROOT,
+    CrashError,
     best_of,
     family,
     process,
@@ -20,10 +22,10 @@ from benchmarks.measuring import (
     within,
 )
 
-TARGETS = {
-    **dict.fromkeys(["planted_1e5", "planted_1e6", "weighted_1e5", "torus_weighted", "dense"], 3),
-    **dict.fromkeys(["cycle", "prism", "torus_unit", "regular_20", "ring"], 2),
-}
+SHRINKING = ["planted_1e5", "planted_1e6", "weighted_1e5", "torus_weighted", "dense"]
+# Contraction stalls on these, so a solver by flows is a peer too.
+STALLING = ["cycle", "prism", "torus_unit", "regular_20", "ring"]
+TARGETS = dict.fromkeys(SHRINKING, 3) | dict.fromkeys(STALLING, 2)
 PATIENCE = 15  # seconds; a peer that takes longer counts as taking this long
 
 
@@ -46,6 +48,8 @@ def lemon(path: Path, *variant: str) -> tuple[float, int] | None:
         best_of(once, 3)
     except subprocess.TimeoutExpired:
         return None
+    except subprocess.CalledProcessError as error:
+        raise CrashError(error.returncode) from None
     return min(runs)
 
 
@@ -60,26 +64,31 @@ def viecut(path: Path) -> tuple[float, int] | None:
     )
 
 
-def run(data: Path) -> None:
-    hao_orlin = {}
-    for name, target in TARGETS.items():
-        path = family(name)
-        seconds, record = solve_time("mincut", path)
-        results = {"LEMON": lemon(path), "VieCut": viecut(path)}
-        if target == 2:
-            results["LEMON Hao-Orlin"] = lemon(path, "hao-orlin")
-        assert all(result[1] == record["value"] for result in results.values() if result), name
-        peers = {
-            peer + " over" * (not result): result[0] if result else PATIENCE
-            for peer, result in results.items()
-        }
-        hao_orlin[name] = (results.get("LEMON Hao-Orlin") or [PATIENCE])[0]
-        if name == "ring":
-            report_speedup(
-                name, seconds, peers | {"Hao-Orlin on regular_20": hao_orlin["regular_20"]}, 1
-            )
+def peer_seconds(path: Path, value: int, with_flows: bool) -> dict[str, float]:
+    """Each peer that answers must find this value. One that crashes gets a row, and no time."""
+    peers = {"LEMON": partial(lemon, path), "VieCut": partial(viecut, path)}
+    if with_flows:
+        peers["LEMON Hao-Orlin"] = partial(lemon, path, "hao-orlin")
+    seconds: dict[str, float] = {}
+    for peer, solve in peers.items():
+        try:
+            result = solve()
+        except CrashError as crash:
+            crash.report(f"{path.stem}, {peer}")
+            continue
+        if result is None:
+            seconds[f"{peer} over"] = PATIENCE
         else:
-            report_speedup(name, seconds, peers, target)
+            seconds[peer], found = result
+            assert found == value, (path, peer)
+    return seconds
+
+
+def run(data: Path) -> None:
+    for name, target in TARGETS.items():
+        seconds, record = solve_time("mincut", family(name))
+        peers = peer_seconds(family(name), record["value"], with_flows=name in STALLING)
+        report_speedup(name, seconds, peers, target)
 
     for path, most in [(data / "graphs/power.graph", 50), (family("torus_unit"), None)]:
         seconds, record = solve_time("mincut", path, "--all", scratch("cuts") / "all.tsv")

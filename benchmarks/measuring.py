@@ -85,8 +85,18 @@ def best_of(function: Callable[[], Any], repeats: int = 5, budget: float = 3) ->
     return min(times), result
 
 
+class CrashError(Exception):
+    """A peer ended with no answer, which says nothing of its speed."""
+
+    def __init__(self, status: int | None) -> None:
+        super().__init__(f"exit status {status}")
+
+    def report(self, what: str) -> None:
+        print(f"| {what} | crashed |  | {self} |", flush=True)
+
+
 def within(seconds: float, function: Callable[[], Any]) -> Any:
-    """Call in a child process, for peers that may not finish. None if it does not."""
+    """Call a peer in a child process. None if it is too slow, and `CrashError` if it dies."""
     context = multiprocessing.get_context("fork")
     receiver, sender = context.Pipe(duplex=False)
     child = context.Process(target=lambda: sender.send(function()))
@@ -95,7 +105,8 @@ def within(seconds: float, function: Callable[[], Any]) -> Any:
     try:
         return receiver.recv() if receiver.poll(seconds) else None
     except EOFError:
-        return None
+        child.join()
+        raise CrashError(child.exitcode) from None
     finally:
         child.kill()
         child.join()
