@@ -11,6 +11,7 @@ from sklearn.cluster import spectral_clustering
 
 from benchmarks.measuring import (
     GRAPHCUT,
+    CrashError,
     best_of,
     family,
     geometric_mean,
@@ -81,7 +82,11 @@ def scikit_learn_seconds(path: Path, parts: int) -> float:
                     random_state=0,
                 )
 
-        times.append(within(2 + 3 * min(times), lambda: best_of(cluster, 3, min(times))[0]) or 20)
+        try:
+            seconds = within(2 + 3 * min(times), lambda: best_of(cluster, 3, min(times))[0])
+            times.append(seconds or 20)
+        except CrashError as crash:
+            crash.report(f"{path.name}, k = {parts}, scikit-learn's {solver}")
     return min(times)
 
 
