@@ -19,6 +19,7 @@ from graphcut_cli.imaging.objects.places import Box
 from graphcut_cli.methods.method import usable_cores
 from training.bsds_objects import box_around
 from training.object_sets import BOX_MARGIN, Example, examples, next_click
+from training.splits import photos
 
 MARKED = ("grabcut", "davis", "coco")
 WITH_SUBJECT = ("grabcut", "davis", "matting")
@@ -113,7 +114,7 @@ def run(data: Path) -> None:
         report(f"Failures in the least confident fifth, {way}", *_caught(done), least=0.7)
 
     labels = scratch("ncut-pretrained")
-    graphcut("ncut", data / "bsds500/images/val", "--pretrained", "-o", labels)
+    graphcut("ncut", *photos(data, "bsds500", "aside"), "--pretrained", "-o", labels)
     scores = bsds_scores(data, labels)
     for name, target in [
         ("covering", {"least": 0.67}),

@@ -10,7 +10,6 @@ import PIL.ImageDraw
 from graphcut_cli.core.arrays import Array, Bytes, Mask
 from training.bsds_objects import objects_by_photo
 from training.object_sets import Example, examples
-from training.splits import photos
 
 # The small sets have the most exact masks, and would otherwise count for nothing.
 REPEATS = {"grabcut": 5, "matting": 2, "davis": 1, "coco": 2}
@@ -22,13 +21,8 @@ def real_objects(data: Path) -> list[Example]:
         for name, repeats in REPEATS.items()
         for example in list(examples(data, name, "open")) * repeats
     ]
-    # GrabCut borrows photos from BSDS500.
-    set_aside = {path.stem for path in photos(data, "grabcut", "aside")}
-    return found + [
-        Example(path, pixels, as_truth(mask))
-        for path, pixels, mask in objects_by_photo(data, "train")
-        if path.stem not in set_aside
-    ]
+    drawn = objects_by_photo(data, "train")
+    return found + [Example(path, pixels, as_truth(mask)) for path, pixels, mask in drawn]
 
 
 def varied(real: list[Example], rng: np.random.Generator) -> Iterator[Example]:

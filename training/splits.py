@@ -4,10 +4,22 @@ from pathlib import Path
 from typing import Literal
 
 Split = Literal["open", "aside"]
+_OVERLAPPING = {"grabcut": "bsds500", "bsds500": "grabcut"}
 
 
 def photos(data: Path, name: str, split: Split) -> list[Path]:
-    """Every third photo by name is set aside; of DAVIS, every third clip; of BSDS500, `val`."""
+    """Every third photo by name is set aside; of DAVIS, every third clip; of BSDS500, `val`.
+
+    GrabCut and BSDS500 have photos in common. One that is open in either is set aside in neither.
+    """
+    chosen = _by_name(data, name, split)
+    if split == "aside" and name in _OVERLAPPING:
+        seen = {photo.stem for photo in _by_name(data, _OVERLAPPING[name], "open")}
+        return [photo for photo in chosen if photo.stem not in seen]
+    return chosen
+
+
+def _by_name(data: Path, name: str, split: Split) -> list[Path]:
     images = data / name / "images"
     if name == "bsds500":
         return sorted((images / ("val" if split == "aside" else "train")).glob("*.jpg"))
