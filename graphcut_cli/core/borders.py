@@ -7,8 +7,8 @@ import numpy as np
 
 from graphcut_cli.core.arrays import Floats
 from graphcut_cli.core.graph import Adjacency, Graph
-from graphcut_cli.core.ncut import sweep
-from graphcut_cli.core.spectrum import lowest_eigenvectors
+from graphcut_cli.core.part import Part
+from graphcut_cli.core.spectrum import Spectrum
 
 
 @dataclass(frozen=True)
@@ -71,9 +71,10 @@ def inner_ncut(adjacency: Adjacency, mass: Floats, rng: "np.random.Generator") -
     """Roughly the lowest two-way Ncut."""
     if not adjacency.weight.any():
         return 1
-    values = []
-    for vector in lowest_eigenvectors(adjacency, mass, 2, SETTINGS.tolerance, rng)[1][:2]:
-        side = sweep(adjacency, mass, np.zeros(len(mass)), vector)
+    part, values = Part(adjacency, mass, np.zeros(len(mass))), []
+    _, vectors = Spectrum(adjacency, mass).lowest(2, SETTINGS.tolerance, rng)
+    for vector in vectors[:2]:
+        side = part.sweep(vector[None])
         cut = adjacency.weight_leaving(np.flatnonzero(side).astype(np.int32)) + SETTINGS.leak
         values.append(cut / mass[side].sum() + cut / mass[~side].sum())
     return float(min(values))

@@ -46,8 +46,8 @@ class Lobpcg:
         block = len(start)
         self.problem = problem
         self.values: Floats = np.zeros(block)
-        self._basis = np.zeros((3 * block, problem.node_count))
-        self._products = np.zeros((3 * block, problem.node_count))
+        self._both = np.zeros((6 * block, problem.node_count))
+        self._basis, self._products = self._both[: 3 * block], self._both[3 * block :]
         # Which rows of those two arrays are which.
         self._current = slice(0, block)
         self._last_steps = slice(block, 2 * block)
@@ -104,8 +104,7 @@ class Lobpcg:
         size = len(self._basis)
         totals = np.zeros((2 * size, size))
         for columns in self._stretches:
-            basis, products = self._basis[:, columns], self._products[:, columns]
-            totals += np.vstack([basis, products]) @ basis.T
+            totals += self._both[:, columns] @ self._basis[:, columns].T
         overlaps, energies = totals[:size], totals[size:]
         return overlaps, energies
 

@@ -3,32 +3,32 @@
 Both minimise the sum over parts of cut/mass. A node's mass is its volume, or 1 for the average cut.
 """
 
-import heapq
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
 
-from graphcut_cli.core.arrays import Array, Floats, Ints, Mask
+from graphcut_cli.core.arrays import Floats, Ints
+from graphcut_cli.core.division import divided
 from graphcut_cli.core.graph import Adjacency, Graph
 from graphcut_cli.core.partition import Partition, largest_first
 from graphcut_cli.core.refinement import refine
-from graphcut_cli.core.spectrum import lowest_eigenvectors
+from graphcut_cli.core.spectrum import Spectrum
 from graphcut_cli.feedback import InputError, counted
 from graphcut_cli.kernels.arcs import linked_components
-from graphcut_cli.kernels.sweep import best_prefix
+from graphcut_cli.kernels.breadth_first import renumber
 
 
 @dataclass(frozen=True)
 class Settings:
-    sweeps: int = 3  # eigenvectors tried for each split
-    tolerance: float = 3e-3  # on their eigenvalues; refinement makes up for the rest
     shown_tolerance: float = 1e-8  # for eigenvectors that are themselves the result,
     large_shown_tolerance: float = 3e-4  # and on graphs of more than
     large_edges: int = 1_000_000
-    negligible: float = 1e-13  # an edge this light against its ends' masses is below rounding
+    cached_nodes: int = 5000  # a larger graph is renumbered,
+    scattered: float = 0.05  # if a typical edge spans this share of its node numbers
     cycles: int = 12  # of multilevel refinement, at most
     polished_edges: int = 3_000_000  # cycles times edges, so that large graphs get fewer
     patience: int = 2  # cycles in a row that may gain nothing
+    least_gain: float = 1e-3
 
 
 SETTINGS = Settings()
@@ -52,24 +52,43 @@ def normalized_cut(
         raise InputError(
             f"{counted(graph.node_count, 'node')} cannot make {parts:,} parts. Lower -k."
         )
-    mass, rng = masses(graph, criterion), np.random.default_rng(seed)
-    labels = largest_first(linked_components(*graph.adjacency, np.zeros(len(mass)))[1] + 1)
+    place, adjacency = _in_nearby_order(graph)
+    mass, rng = np.empty(graph.node_count), np.random.default_rng(seed)
+    mass[place] = masses(graph, criterion)
+    labels = largest_first(linked_components(*adjacency, np.zeros(len(mass)))[1] + 1)
     if parts and labels.max() >= parts:
-        return Partition(largest_first(np.minimum(labels, parts)), 0)
+        return Partition(largest_first(np.minimum(labels, parts)[place]), 0)
     if max_ncut > 0:
-        _Splitter(graph, mass, rng, parts, max_ncut).split(labels)
+        labels = divided(adjacency, mass, labels, parts or graph.node_count, max_ncut, rng)
     if polish:
-        labels = _polished(graph, labels, criterion, rng)
-    return Partition(largest_first(labels), objective(graph, labels, criterion))
+        labels = _polished(adjacency, mass, labels, rng)
+    labels = largest_first(labels[place])
+    return Partition(labels, objective(graph, labels, criterion))
 
 
-def _polished(graph: Graph, labels: Ints, criterion: str, rng: "np.random.Generator") -> Ints:
-    mass, value, idle = masses(graph, criterion), objective(graph, labels, criterion), 0
-    cycles = min(SETTINGS.cycles, SETTINGS.polished_edges // (graph.edge_count + 1) + 1)
+def _in_nearby_order(graph: Graph) -> tuple[Ints | slice, Adjacency]:
+    """Each node's new number, and their arcs. Scattered neighbours would each miss the cache."""
+    if graph.node_count > SETTINGS.cached_nodes and graph.edge_count:
+        sample = slice(None, None, graph.edge_count // 1000 + 1)
+        span = np.median(np.abs(graph.tail[sample] - graph.head[sample]))
+        if span > SETTINGS.scattered * graph.node_count:
+            place, *arcs = renumber(*graph.adjacency)
+            return place, Adjacency(*arcs)
+    return slice(None), graph.adjacency
+
+
+def _polished(adjacency: Adjacency, mass: Floats, labels: Ints, rng: "np.random.Generator") -> Ints:
+    def value_of(labels: Ints) -> float:
+        cut = adjacency.contract(labels - 1, int(labels.max())).degrees()
+        return float((cut / np.bincount(labels, mass)[1:]).sum())
+
+    value, idle = value_of(labels), 0
+    edge_count = len(adjacency.neighbor) // 2
+    cycles = min(SETTINGS.cycles, SETTINGS.polished_edges // (edge_count + 1) + 1)
     for _ in range(cycles if value > 0 else 0):
-        refined = refine(graph.adjacency, mass, labels, rng)
-        lowered = objective(graph, refined, criterion)
-        idle = 0 if lowered < value * (1 - 1e-3) else idle + 1
+        refined = refine(adjacency, mass, labels, rng)
+        lowered = value_of(refined)
+        idle = 0 if lowered < value * (1 - SETTINGS.least_gain) else idle + 1
         if lowered < value:
             labels, value = refined, lowered
         if idle == SETTINGS.patience:
@@ -88,7 +107,7 @@ def eigenpairs(
     mass, is_large = masses(graph, criterion), graph.edge_count > SETTINGS.large_edges
     tolerance = SETTINGS.large_shown_tolerance if is_large else SETTINGS.shown_tolerance
     rng = np.random.default_rng(seed)
-    values, vectors = lowest_eigenvectors(graph.adjacency, mass, count - 1, tolerance, rng)
+    values, vectors = Spectrum(graph.adjacency, mass).lowest(count - 1, tolerance, rng)
     vectors = np.vstack([np.full(len(mass), mass.sum() ** -0.5), vectors[: count - 1]])
     if second is not None and len(vectors) > 1:
         vectors[1:] = _starting_with(second, vectors[1:], mass)
@@ -120,101 +139,3 @@ def objective(graph: Graph, labels: Ints, criterion: str = "normalized") -> floa
     ends = labels[np.concatenate([graph.tail[crossing], graph.head[crossing]])]
     cut = np.bincount(ends, np.tile(graph.weight[crossing], 2), len(mass))
     return float((cut[mass > 0] / mass[mass > 0]).sum())
-
-
-@dataclass(order=True)
-class _Split:
-    cost: float
-    first_node: int
-    nodes: Array = field(compare=False)
-    adjacency: Adjacency = field(compare=False)
-    side: Mask = field(compare=False)
-    vectors: Floats | None = field(compare=False)
-
-
-class _Splitter:
-    """Keeps the best split of each part in a queue."""
-
-    def __init__(
-        self,
-        graph: Graph,
-        mass: Floats,
-        rng: "np.random.Generator",
-        parts: int | None,
-        max_ncut: float,
-    ) -> None:
-        self.graph, self.mass, self.rng = graph, mass, rng
-        self.parts, self.max_ncut = parts or graph.node_count, max_ncut
-        # With a set number of parts, a split costs what it adds to the whole sum. Otherwise it
-        # costs its own two-way value, which is what Shi and Malik's limit is for.
-        self.degrees = graph.adjacency.degrees() if max_ncut == np.inf else None
-        self.queue: list[_Split] = []
-
-    def split(self, labels: Ints) -> None:
-        """Go on from these components, in place."""
-        for nodes, adjacency in self.graph.adjacency.pieces(labels):
-            self._offer(nodes, adjacency, None)
-        for label in range(labels.max() + 1, self.parts + 1):
-            if not self.queue:
-                break
-            best = heapq.heappop(self.queue)
-            labels[best.nodes[best.side]] = label
-            for half in (best.side, ~best.side) if label < self.parts else ():
-                guess = None if best.vectors is None else best.vectors[:, half]
-                self._offer(best.nodes[half], best.adjacency.within(half), guess)
-
-    def _offer(self, nodes: Array, adjacency: Adjacency, guess: Floats | None) -> None:
-        if len(nodes) < 2:
-            return
-        mass, outside = self.mass[nodes], np.zeros(len(nodes))
-        if self.degrees is not None:
-            outside = np.maximum(self.degrees[nodes] - adjacency.degrees(), 0)
-
-        def cost_of(side: Mask) -> float:
-            cut = adjacency.weight_leaving(np.flatnonzero(side).astype(np.int32))
-            halves = [(cut + outside[half].sum()) / mass[half].sum() for half in (side, ~side)]
-            return float(sum(halves) - outside.sum() / mass.sum())
-
-        sides, vectors = self._spectral_sides(adjacency, mass, outside, guess)
-        swept = min(sides, key=cost_of)
-        sides = [refine(adjacency, mass, swept.astype(np.int32)) > 0, swept]
-        # A node of tiny mass is lost in an eigenvector's rounding, yet may be the best side.
-        rest = np.maximum(mass.sum() - mass, 1e-16 * mass.sum())
-        sides.append(np.arange(len(mass)) == (adjacency.degrees() * (1 / mass + 1 / rest)).argmin())
-        costs = list(map(cost_of, sides))
-        if (cost := min(costs)) <= self.max_ncut:
-            side = sides[costs.index(cost)]
-            heapq.heappush(self.queue, _Split(cost, nodes[0], nodes, adjacency, side, vectors))
-
-    def _spectral_sides(
-        self,
-        adjacency: Adjacency,
-        mass: Floats,
-        outside: Floats,
-        guess: Floats | None,
-    ) -> tuple[list[Mask], Floats | None]:
-        """The best prefix along each of the first eigenvectors, and those vectors."""
-        if not (degrees := adjacency.degrees()).any():
-            return [np.arange(len(mass)) == mass.argmax()], None
-        floor = SETTINGS.negligible * np.mean(degrees / mass) * mass
-        count, piece = linked_components(*adjacency, floor)
-        if count > 1:
-            # Edges too light for an eigensolver to see decide the cut: cut the graph of only those.
-            totals = [np.bincount(piece, each).astype(float) for each in (mass, outside)]
-            sides, _ = self._spectral_sides(
-                adjacency.contract(piece, count), totals[0], totals[1], None
-            )
-            return [side[piece] for side in sides], None
-        _, vectors = lowest_eigenvectors(
-            adjacency, mass, SETTINGS.sweeps, SETTINGS.tolerance, self.rng, guess
-        )
-        return [
-            sweep(adjacency, mass, outside, each) for each in vectors[: SETTINGS.sweeps]
-        ], vectors
-
-
-def sweep(adjacency: Adjacency, mass: Floats, outside: Floats, vector: Floats) -> Mask:
-    order = np.argsort(vector).astype(np.int32)
-    side = np.zeros(len(mass), bool)
-    side[order[: best_prefix(*adjacency, mass, outside, order)]] = True
-    return side

@@ -1,6 +1,7 @@
 """The lowest eigenvectors of (D - W) y = λ M y, for a diagonal M of node masses."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -27,29 +28,39 @@ class Settings:
 SETTINGS = Settings()
 
 
-def lowest_eigenvectors(
-    adjacency: Adjacency,
-    mass: Floats,
-    count: int,
-    tolerance: float,
-    rng: "np.random.Generator",
-    guess: Floats | None = None,
-) -> tuple[Floats, Floats]:
-    """Return at least `count` eigenvalues after the trivial one, if there are that many, and rows.
+class Spectrum:
+    def __init__(self, adjacency: Adjacency, mass: Floats) -> None:
+        self.adjacency, self.mass = adjacency, mass
+        self.is_small = adjacency.node_count <= SETTINGS.dense_nodes
 
-    The first `count` have an estimated relative error within `tolerance`, or a note says not.
-    """
-    block = min(count + 1, adjacency.node_count - 1)  # a spare vector speeds up the wanted ones
-    if adjacency.node_count <= SETTINGS.dense_nodes:
-        return _solve_densely(adjacency, mass, block)
+    @cached_property
+    def scale(self) -> float:
+        """A typical eigenvalue."""
+        return float(np.mean(self.adjacency.degrees() / self.mass)) or 1
 
-    scale = float(np.mean(adjacency.degrees() / mass)) or 1
-    problem = ScaledLaplacian(Multigrid(adjacency, SETTINGS.shift * scale * mass), mass)
-    goal = Goal(count, tolerance, SETTINGS.floor * scale, SETTINGS.max_iterations)
-    search = Lobpcg(problem, _starting_vectors(problem, block, goal, rng, guess))
-    if not search.converge(goal):
-        note("an eigenvector has not converged, so the result may be further from the best cut.")
-    return np.maximum(search.values, 0), search.vectors / problem.root_mass
+    @cached_property
+    def multigrid(self) -> Multigrid:
+        return Multigrid(self.adjacency, SETTINGS.shift * self.scale * self.mass)
+
+    def lowest(
+        self, count: int, tolerance: float, rng: "np.random.Generator", guess: Floats | None = None
+    ) -> tuple[Floats, Floats]:
+        """At least `count` eigenvalues after the trivial one, if there are that many, and rows.
+
+        The first `count` have an estimated relative error within `tolerance`, or a note says not.
+        """
+        block = min(count + 1, len(self.mass) - 1)  # a spare vector speeds up the wanted ones
+        if self.is_small:
+            return _solve_densely(self.adjacency, self.mass, block)
+
+        problem = ScaledLaplacian(self.multigrid, self.mass)
+        goal = Goal(count, tolerance, SETTINGS.floor * self.scale, SETTINGS.max_iterations)
+        search = Lobpcg(problem, _starting_vectors(problem, block, goal, rng, guess))
+        if not search.converge(goal):
+            note(
+                "an eigenvector has not converged, so the result may be further from the best cut."
+            )
+        return np.maximum(search.values, 0), search.vectors / problem.root_mass
 
 
 def _solve_densely(adjacency: Adjacency, mass: Floats, block: int) -> tuple[Floats, Floats]:

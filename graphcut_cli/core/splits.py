@@ -1,0 +1,131 @@
+"""The cheapest way found to split one part in two.
+
+It is a prefix along an eigenvector (Shi and Malik, 2000), of the part itself or of a far coarser
+copy. What eigenvectors cannot see, or find only slowly, is contracted first.
+"""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from graphcut_cli.core.arrays import Floats, Ints, Mask
+from graphcut_cli.core.branches import Branches
+from graphcut_cli.core.multigrid import Multigrid
+from graphcut_cli.core.part import Part
+from graphcut_cli.core.spectrum import Spectrum
+from graphcut_cli.kernels.arcs import linked_components
+
+
+@dataclass(frozen=True)
+class Settings:
+    sweeps: int = 3  # eigenvectors tried for each split
+    tolerance: float = 3e-3  # on their eigenvalues; refinement makes up for the rest
+    negligible: float = 1e-13  # an edge this light against its ends' masses is below rounding
+    branch_share: float = 0.1  # of the nodes, from which it pays to fold branches into the trunk
+    thin_nodes: int = 20_000  # a larger part is cut between aggregates, if it is thin:
+    thin_arcs: float = 5.5  # it has fewer arcs per node than this,
+    thin_coarse_arcs: float = 4.8  # and its aggregates than this, which those of a mesh have not
+    least_aggregates: int = 8  # with fewer, a level is too coarse to split
+
+
+SETTINGS = Settings()
+
+
+class Split(NamedTuple):
+    cost: float
+    side: Mask
+    vectors: Floats | None = None  # eigenvectors as rows, a good guess at those of the halves
+
+
+def best_split(part: Part, rng: "np.random.Generator", guess: Floats | None = None) -> Split:
+    """The part needs two nodes. `guess` has rows that are near its lowest eigenvectors."""
+    if not part.degrees.any():
+        return _cheapest(part, [np.arange(part.node_count) == part.mass.argmax()])
+
+    floor = SETTINGS.negligible * np.mean(part.degrees / part.mass) * part.mass
+    count, piece = linked_components(*part.adjacency, floor)
+    if count > 1:
+        # Edges too light for an eigensolver to see decide the cut: cut the graph of only those.
+        side = best_split(part.contract(piece), rng).side[piece]
+        return _cheapest(part, [part.refined(side), side, _loosest_node(part)])
+
+    branches = Branches.of(part.adjacency)
+    if len(branches.top) >= SETTINGS.branch_share * part.node_count:
+        return _split_branch_or_trunk(part, branches, rng, guess)
+
+    spectrum = Spectrum(part.adjacency, part.mass)
+    if part.node_count > SETTINGS.thin_nodes and _is_thin(multigrid := spectrum.multigrid):
+        _, swept, vectors = _split_groups(part, multigrid.group, rng, guess)
+    else:
+        _, vectors = spectrum.lowest(SETTINGS.sweeps, SETTINGS.tolerance, rng, guess)
+        swept = part.sweep(vectors[: SETTINGS.sweeps])
+    sides = [part.refined(swept), swept, _loosest_node(part)]
+    if not spectrum.is_small:
+        sides += _sides_from_coarsest(part, spectrum.multigrid, rng)
+    return _cheapest(part, sides)._replace(vectors=vectors)
+
+
+def _cheapest(part: Part, sides: list[Mask]) -> Split:
+    return min((Split(part.cost(side), side) for side in sides), key=lambda split: split.cost)
+
+
+def _loosest_node(part: Part) -> Mask:
+    """A node of tiny mass is lost in an eigenvector's rounding, yet may be the best side."""
+    rest = np.maximum(part.mass.sum() - part.mass, 1e-16 * part.mass.sum())
+    side = np.zeros(part.node_count, bool)
+    side[(part.degrees * (1 / part.mass + 1 / rest)).argmin()] = True
+    return side
+
+
+def _split_branch_or_trunk(
+    part: Part, branches: Branches, rng: "np.random.Generator", guess: Floats | None
+) -> Split:
+    """Both sides of the best cut are connected, so it takes off one branch or cuts into none."""
+    costs = part.costs(branches.link, branches.totals(part.mass), branches.totals(part.outside))
+    branch = _cheapest(part, [branches.nodes_of(int(costs.argmin())), _loosest_node(part)])
+    if len(branches.top) == part.node_count - 1:
+        return branch
+    trunk = _split_groups(part, branches.trunk_nodes(), rng, guess)
+    return trunk if trunk.cost < branch.cost else branch._replace(vectors=trunk.vectors)
+
+
+def _split_groups(
+    part: Part, group: Ints, rng: "np.random.Generator", guess: Floats | None
+) -> Split:
+    """The best split that leaves each group whole."""
+    coarse = part.contract(group)
+    if guess is not None:
+        member = np.empty(coarse.node_count, np.intp)
+        member[group] = np.arange(part.node_count)
+        guess = guess.take(member, axis=1)
+    cost, side, vectors = best_split(coarse, rng, guess)
+    return Split(cost, side[group], None if vectors is None else vectors.take(group, axis=1))
+
+
+def _is_thin(multigrid: Multigrid) -> bool:
+    """Whether it is like a ring, a strip or a thick tree, whose cuts have only a few edges."""
+    if multigrid.coarser is None or multigrid.count < SETTINGS.least_aggregates:
+        return False
+    fine, coarse = multigrid.adjacency, multigrid.coarser.adjacency
+    is_sparse = len(fine.neighbor) < SETTINGS.thin_arcs * fine.node_count
+    return is_sparse and len(coarse.neighbor) < SETTINGS.thin_coarse_arcs * coarse.node_count
+
+
+def _sides_from_coarsest(
+    part: Part, multigrid: Multigrid, rng: "np.random.Generator"
+) -> list[Mask]:
+    """Split the coarsest level, and refine at each one above.
+
+    A long, faint valley can be the best cut while the lowest eigenvectors run along it. Between
+    large aggregates no vector is smooth, so there they follow the light cuts.
+    """
+    if multigrid.coarser is None or multigrid.count < SETTINGS.least_aggregates:
+        spectrum = Spectrum(part.adjacency, part.mass)
+        if not spectrum.is_small:
+            return []
+        _, vectors = spectrum.lowest(SETTINGS.sweeps, SETTINGS.tolerance, rng)
+        return [part.refined(part.sweep(vectors[: SETTINGS.sweeps]))]
+    coarse = part.contract(multigrid.group, multigrid.coarser.adjacency)
+    sides = _sides_from_coarsest(coarse, multigrid.coarser, rng)
+    return [part.refined(side[multigrid.group]) for side in sides]
