@@ -71,7 +71,7 @@ def inner_ncut(adjacency: Adjacency, mass: Floats, rng: "np.random.Generator") -
     """Roughly the lowest two-way Ncut."""
     if not adjacency.weight.any():
         return 1
-    part, values = Part(adjacency, mass, np.zeros(len(mass))), []
+    part, values = Part.alone(adjacency, mass), []
     _, vectors = Spectrum(adjacency, mass).lowest(2, SETTINGS.tolerance, rng)
     for vector in vectors[:2]:
         side = part.sweep(vector[None])

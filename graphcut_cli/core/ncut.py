@@ -3,6 +3,7 @@
 Both minimise the sum over parts of cut/mass. A node's mass is its volume, or 1 for the average cut.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -60,10 +61,13 @@ def normalized_cut(
         return Partition(largest_first(np.minimum(labels, parts)[place]), 0)
     if max_ncut > 0:
         labels = divided(adjacency, mass, labels, parts or graph.node_count, max_ncut, rng)
+
+    def value_of(labels: Ints) -> float:
+        return objective(graph, labels[place], criterion)
+
     if polish:
-        labels = _polished(adjacency, mass, labels, rng)
-    labels = largest_first(labels[place])
-    return Partition(labels, objective(graph, labels, criterion))
+        labels = _polished(adjacency, mass, labels, value_of, rng)
+    return Partition(largest_first(labels[place]), value_of(labels))
 
 
 def _in_nearby_order(graph: Graph) -> tuple[Ints | slice, Adjacency]:
@@ -77,11 +81,13 @@ def _in_nearby_order(graph: Graph) -> tuple[Ints | slice, Adjacency]:
     return slice(None), graph.adjacency
 
 
-def _polished(adjacency: Adjacency, mass: Floats, labels: Ints, rng: "np.random.Generator") -> Ints:
-    def value_of(labels: Ints) -> float:
-        cut = adjacency.contract(labels - 1, int(labels.max())).degrees()
-        return float((cut / np.bincount(labels, mass)[1:]).sum())
-
+def _polished(
+    adjacency: Adjacency,
+    mass: Floats,
+    labels: Ints,
+    value_of: Callable[[Ints], float],
+    rng: "np.random.Generator",
+) -> Ints:
     value, idle = value_of(labels), 0
     edge_count = len(adjacency.neighbor) // 2
     cycles = min(SETTINGS.cycles, SETTINGS.polished_edges // (edge_count + 1) + 1)

@@ -19,6 +19,10 @@ class Part:
     mass: Floats
     outside: Floats  # each node's weight to other parts
 
+    @classmethod
+    def alone(cls, adjacency: Adjacency, mass: Floats) -> "Part":
+        return cls(adjacency, mass, np.zeros(len(mass)))
+
     @property
     def node_count(self) -> int:
         return len(self.mass)

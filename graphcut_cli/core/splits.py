@@ -21,6 +21,7 @@ from graphcut_cli.kernels.arcs import linked_components
 class Settings:
     sweeps: int = 3  # eigenvectors tried for each split
     tolerance: float = 3e-3  # on their eigenvalues; refinement makes up for the rest
+    later_tolerance: float = 1e-2  # for a part's halves, which start from its eigenvectors
     negligible: float = 1e-13  # an edge this light against its ends' masses is below rounding
     branch_share: float = 0.1  # of the nodes, from which it pays to fold branches into the trunk
     thin_nodes: int = 20_000  # a larger part is cut between aggregates, if it is thin:
@@ -58,7 +59,8 @@ def best_split(part: Part, rng: "np.random.Generator", guess: Floats | None = No
     if part.node_count > SETTINGS.thin_nodes and _is_thin(multigrid := spectrum.multigrid):
         _, swept, vectors = _split_groups(part, multigrid.group, rng, guess)
     else:
-        _, vectors = spectrum.lowest(SETTINGS.sweeps, SETTINGS.tolerance, rng, guess)
+        tolerance = SETTINGS.tolerance if guess is None else SETTINGS.later_tolerance
+        _, vectors = spectrum.lowest(SETTINGS.sweeps, tolerance, rng, guess)
         swept = part.sweep(vectors[: SETTINGS.sweeps])
     sides = [part.refined(swept), swept, _loosest_node(part)]
     if not spectrum.is_small:

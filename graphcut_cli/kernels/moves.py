@@ -66,6 +66,38 @@ def move_nodes(
                 break
 
 
+def near_borders(
+    start: cython.const_int[::1],
+    neighbor: cython.const_int[::1],
+    label: cython.const_int[::1],
+    hops: cython.int,
+) -> Any:
+    """The nodes with a neighbour in another part, and those within `hops` of them."""
+    size: cython.int = label.shape[0]
+    nodes = np.empty(size + 1, np.int32)
+    queue: cython.int[::1] = nodes
+    is_found: cython.uchar[::1] = np.empty(size, np.uint8)
+    count: cython.int = 0
+    done: cython.int = 0
+    node: cython.int
+    with cython.nogil:
+        for node in range(size):
+            differences: cython.int = 0
+            for arc in range(start[node], start[node + 1]):
+                differences |= label[neighbor[arc]] ^ label[node]
+            queue[count], is_found[node] = node, differences != 0
+            count += is_found[node]
+        for _ in range(hops):
+            begin, done = done, count
+            for position in range(begin, done):
+                node = queue[position]
+                for arc in range(start[node], start[node + 1]):
+                    queue[count] = neighbor[arc]
+                    count += 1 - is_found[neighbor[arc]]
+                    is_found[neighbor[arc]] = True
+    return nodes[:count]
+
+
 def match_within_parts(
     start: cython.const_int[::1],
     neighbor: cython.const_int[::1],
@@ -74,7 +106,10 @@ def match_within_parts(
     label: cython.const_int[::1],
     order: cython.const_int[::1],
 ) -> tuple[Any, int]:
-    """Put each node with the light neighbour or group of its part that it is most attached to."""
+    """Put each node with the light neighbour or group of its part that it is most attached to.
+
+    Only the nodes of `order` choose. Those that none chose are left in group -1.
+    """
     result = np.full(label.shape[0], -1, np.int32)
     group: cython.int[::1] = result
     group_mass: cython.double[::1] = np.array(mass)
@@ -88,11 +123,43 @@ def match_within_parts(
             best: cython.double = 0
             for arc in range(start[node], start[node + 1]):
                 other = leader[neighbor[arc]]
-                if label[other] == label[node] and weight[arc] > best * group_mass[other]:
-                    partner, best = other, weight[arc] / group_mass[other]
+                is_alike: cython.int = label[other] == label[node]
+                appeal = is_alike * weight[arc] / group_mass[other]
+                partner = other if appeal > best else partner
+                best = max(best, appeal)
             if group[partner] < 0:
                 group[partner] = count
                 count += 1
             group[node], leader[node] = group[partner], partner
             group_mass[partner] += mass[node]
     return result, count
+
+
+def gather_rest(
+    start: cython.const_int[::1],
+    neighbor: cython.const_int[::1],
+    weight: cython.const_double[::1],
+    group: cython.int[::1],
+    count: cython.int,
+    strength: cython.double,
+) -> int:
+    """Group the nodes of group -1, in place, and return the new count of groups.
+
+    Each takes the free neighbours that have `strength` times its heaviest weight. If there are
+    none, it joins the group at its heaviest edge.
+    """
+    with cython.nogil:
+        for node in range(group.shape[0]):
+            if group[node] >= 0:
+                continue
+            heaviest: cython.double = 0
+            chosen: cython.int = count
+            for arc in range(start[node], start[node + 1]):
+                if weight[arc] > heaviest:
+                    heaviest, chosen = weight[arc], group[neighbor[arc]]
+            for arc in range(start[node], start[node + 1]):
+                if group[neighbor[arc]] < 0 and weight[arc] >= strength * heaviest:
+                    group[neighbor[arc]] = chosen = count
+            group[node] = chosen
+            count += chosen == count
+    return count

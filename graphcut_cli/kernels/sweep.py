@@ -39,9 +39,11 @@ def best_prefix(
             taken += mass[node]
             leaving += outside[node]
             error += 2e-16 * fabs(cut)
+            change: cython.double = 0
             for arc in range(start[node], start[node + 1]):
                 # An edge to a node that is already inside stops crossing the cut.
-                cut += weight[arc] * (1 - 2 * inside[neighbor[arc]])
+                change += weight[arc] * (1 - 2 * inside[neighbor[arc]])
+            cut += change
             value = (cut + error + leaving) / taken
             value += (cut + error + later_outside[position + 1]) / later_mass[position + 1]
             if value < best:
