@@ -46,8 +46,8 @@ class Lobpcg:
         block = len(start)
         self.problem = problem
         self.values: Floats = np.zeros(block)
-        self._both = np.zeros((6 * block, problem.node_count))
-        self._basis, self._products = self._both[: 3 * block], self._both[3 * block :]
+        self._basis = np.zeros((3 * block, problem.node_count))
+        self._products = np.zeros((3 * block, problem.node_count))
         # Which rows of those two arrays are which.
         self._current = slice(0, block)
         self._last_steps = slice(block, 2 * block)
@@ -101,11 +101,11 @@ class Lobpcg:
 
     def _gram_matrices(self) -> tuple[Floats, Floats]:
         """uᵀv and uᵀAv, for all rows u and v of the basis."""
-        size = len(self._basis)
-        totals = np.zeros((2 * size, size))
+        overlaps, energies = np.zeros((2, len(self._basis), len(self._basis)))
         for columns in self._stretches:
-            totals += self._both[:, columns] @ self._basis[:, columns].T
-        overlaps, energies = totals[:size], totals[size:]
+            basis = self._basis[:, columns]
+            overlaps += basis @ basis.T
+            energies += self._products[:, columns] @ basis.T
         return overlaps, energies
 
     def _find_directions(self) -> Floats:

@@ -45,11 +45,17 @@ class Multigrid:
         if self.coarser is None:
             return loads @ self.inverse
         result = loads * self.step
-        rest = loads - laplacian_times(*self.adjacency, result) if smooth else loads
+        rest = self._residuals(loads, result) if smooth else loads
         add_columns(self.group, SETTINGS.stretch * self.coarser.solve(self.restrict(rest)), result)
         if smooth:
-            result += (loads - laplacian_times(*self.adjacency, result)) * self.step
+            rest = self._residuals(loads, result)
+            result += np.multiply(rest, self.step, out=rest)
         return result
+
+    def _residuals(self, loads: Floats, solutions: Floats) -> Floats:
+        products = np.empty_like(loads)
+        laplacian_times(*self.adjacency, solutions, products)
+        return np.subtract(loads, products, out=products)
 
 
 def dense_laplacian(adjacency: Adjacency) -> Floats:

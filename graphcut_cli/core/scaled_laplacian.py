@@ -32,9 +32,9 @@ class ScaledLaplacian:
 
     def multiply(self, vectors: Floats, *, out: Floats) -> None:
         """Write A z for each row z."""
-        np.multiply(vectors, self._inverse_root_mass, out=out)  # saves a large temporary array
-        products = laplacian_times(*self.multigrid.adjacency, out)
-        np.multiply(products, self._inverse_root_mass, out=out)
+        np.multiply(vectors, self._inverse_root_mass, out=out)
+        laplacian_times(*self.multigrid.adjacency, out, out)
+        out *= self._inverse_root_mass
 
     def remove_trivial(self, vectors: Floats) -> None:
         """Make each row orthogonal to the eigenvector of constant y, in place."""

@@ -28,6 +28,7 @@ class Settings:
     thin_arcs: float = 5.5  # it has fewer arcs per node than this,
     thin_coarse_arcs: float = 4.8  # and its aggregates than this, which those of a mesh have not
     least_aggregates: int = 8  # with fewer, a level is too coarse to split
+    rival_share: float = 0.97  # of the cost, for that split to win: it is refined further already
 
 
 SETTINGS = Settings()
@@ -62,10 +63,11 @@ def best_split(part: Part, rng: "np.random.Generator", guess: Floats | None = No
         tolerance = SETTINGS.tolerance if guess is None else SETTINGS.later_tolerance
         _, vectors = spectrum.lowest(SETTINGS.sweeps, tolerance, rng, guess)
         swept = part.sweep(vectors[: SETTINGS.sweeps])
-    sides = [part.refined(swept), swept, _loosest_node(part)]
-    if not spectrum.is_small:
-        sides += _sides_from_coarsest(part, spectrum.multigrid, rng)
-    return _cheapest(part, sides)._replace(vectors=vectors)
+    best = _cheapest(part, [part.refined(swept), swept, _loosest_node(part)])
+    rival = None if spectrum.is_small else _side_from_coarsest(part, spectrum.multigrid, rng)
+    if rival is not None and (cost := part.cost(rival)) < SETTINGS.rival_share * best.cost:
+        return Split(cost, rival, vectors)
+    return best._replace(vectors=vectors)
 
 
 def _cheapest(part: Part, sides: list[Mask]) -> Split:
@@ -114,9 +116,7 @@ def _is_thin(multigrid: Multigrid) -> bool:
     return is_sparse and len(coarse.neighbor) < SETTINGS.thin_coarse_arcs * coarse.node_count
 
 
-def _sides_from_coarsest(
-    part: Part, multigrid: Multigrid, rng: "np.random.Generator"
-) -> list[Mask]:
+def _side_from_coarsest(part: Part, multigrid: Multigrid, rng: "np.random.Generator") -> Mask | None:
     """Split the coarsest level, and refine at each one above.
 
     A long, faint valley can be the best cut while the lowest eigenvectors run along it. Between
@@ -125,9 +125,9 @@ def _sides_from_coarsest(
     if multigrid.coarser is None or multigrid.count < SETTINGS.least_aggregates:
         spectrum = Spectrum(part.adjacency, part.mass)
         if not spectrum.is_small:
-            return []
+            return None
         _, vectors = spectrum.lowest(SETTINGS.sweeps, SETTINGS.tolerance, rng)
-        return [part.refined(part.sweep(vectors[: SETTINGS.sweeps]))]
+        return part.refined(part.sweep(vectors[: SETTINGS.sweeps]))
     coarse = part.contract(multigrid.group, multigrid.coarser.adjacency)
-    sides = _sides_from_coarsest(coarse, multigrid.coarser, rng)
-    return [part.refined(side[multigrid.group]) for side in sides]
+    side = _side_from_coarsest(coarse, multigrid.coarser, rng)
+    return None if side is None else part.refined(side[multigrid.group])

@@ -11,11 +11,13 @@ def laplacian_times(
     neighbor: cython.const_int[::1],
     weight: cython.const_double[::1],
     vectors: cython.const_double[:, ::1],
-) -> Any:
-    """Multiply each row by the Laplacian. Summing differences keeps smooth vectors accurate."""
+    product: cython.double[:, ::1],
+) -> None:
+    """Multiply each row by the Laplacian. `product` may be `vectors`.
+
+    Summing differences keeps smooth vectors accurate.
+    """
     last, size = vectors.shape[0] - 1, vectors.shape[1]
-    result = np.empty((last + 4, size))
-    product: cython.double[:, ::1] = result
     # Four rows at a time lie side by side, so that one cache line and one pass serve them all.
     packed: cython.double[::1] = np.empty(4 * size)
     total = cython.declare(cython.double[4])
@@ -34,8 +36,7 @@ def laplacian_times(
                             packed[4 * node + lane] - packed[4 * other + lane]
                         )
                 for lane in range(4):
-                    product[first + lane, node] = total[lane]
-    return result[: last + 1]
+                    product[min(first + lane, last), node] = total[lane]
 
 
 def aggregate(
