@@ -1,14 +1,18 @@
-"""`ncut` on graphs beside scikit-learn, and the pixel graph beside LOBPCG with pyamg."""
+"""`ncut` on graphs beside scikit-learn and METIS, and the pixel graph beside LOBPCG with pyamg."""
 
 import json
 import sys
 import warnings
+from functools import partial
 from pathlib import Path
 
 import numpy as np
+import pymetis
 from scipy import sparse
+from scipy.sparse.linalg import eigsh
 from sklearn.cluster import spectral_clustering
 
+from benchmarks import families
 from benchmarks.measuring import (
     GRAPHCUT,
     CrashError,
@@ -24,15 +28,8 @@ from benchmarks.measuring import (
     within,
 )
 
-# The lowest values from scikit-learn, a Fiedler sweep, Graclus and METIS, for k = 2 and 8.
-BEST_PEER = {
-    "email-Eu-core": (0.2797, 3.148),
-    "facebook_combined": (0.0018, 0.1202),
-    "CA-GrQc": (0.0026, 0.1579),
-    "PGPgiantcompo": (0.0068, 0.0971),
-    "4elt": (0.0065, 0.1039),
-    "astro-ph": (0.0046, 0.0925),
-}
+NETWORKS = ("email-Eu-core", "facebook_combined", "CA-GrQc", "PGPgiantcompo", "4elt", "astro-ph")
+PATIENCE = 20  # seconds for one of scikit-learn's solvers
 PIXEL_PEER = """
 import json, sys, time
 import numpy as np, pyamg
@@ -66,80 +63,123 @@ print(json.dumps([time.perf_counter() - start, sorted(values)]))
 """
 
 
-def scikit_learn_seconds(path: Path, parts: int) -> float:
-    """Its fastest solver."""
-    start, neighbor, weight = load_graph(path).adjacency
-    matrix, times = sparse.csr_matrix((weight, neighbor, start)), [20.0]
+def ncut_of(matrix: sparse.csr_matrix, labels: np.ndarray) -> float:
+    """The sum of cut/volume, from the labels alone."""
+    member = sparse.csr_matrix(labels[:, None] == np.unique(labels), dtype=float)
+    between = (member.T @ matrix @ member).toarray()
+    return float((1 - between.diagonal() / between.sum(axis=1)).sum())
+
+
+def clustered(matrix: sparse.csr_matrix, parts: int, solver: str, assignment: str) -> np.ndarray:
+    with warnings.catch_warnings(action="ignore"):
+        return spectral_clustering(
+            matrix, n_clusters=parts, eigen_solver=solver, assign_labels=assignment, random_state=0
+        )
+
+
+def scikit_learn(
+    name: str, matrix: sparse.csr_matrix, parts: int
+) -> tuple[float, list[np.ndarray]]:
+    """Its fastest solver's seconds; each solver's labels, and the fastest's other assignments."""
+    times, found = {}, []
     for solver in ("amg", "lobpcg", "arpack"):
-
-        def cluster(solver: str = solver) -> None:
-            with warnings.catch_warnings(action="ignore"):
-                spectral_clustering(
-                    matrix,
-                    n_clusters=parts,
-                    eigen_solver=solver,
-                    assign_labels="cluster_qr",
-                    random_state=0,
-                )
-
+        least = min(times.values(), default=PATIENCE)
+        timed = partial(best_of, partial(clustered, matrix, parts, solver, "cluster_qr"), 3, least)
         try:
-            seconds = within(2 + 3 * min(times), lambda: best_of(cluster, 3, min(times))[0])
-            times.append(seconds or 20)
+            if result := within(2 + 3 * least, timed):
+                times[solver], labels = result
+                found.append(labels)
         except CrashError as crash:
-            crash.report(f"{path.name}, k = {parts}, scikit-learn's {solver}")
-    return min(times)
+            crash.report(f"{name}, k = {parts}, scikit-learn's {solver}")
+    fastest = min(times, key=times.__getitem__)
+    found += [clustered(matrix, parts, fastest, each) for each in ("kmeans", "discretize")]
+    return times[fastest], found
+
+
+def fiedler_sweep(matrix: sparse.csr_matrix) -> np.ndarray:
+    """The best prefix along the second eigenvector, as Shi and Malik cut in two."""
+    volume = matrix @ np.ones(matrix.shape[0])
+    scale = sparse.diags(volume**-0.5)
+    start = np.random.default_rng(0).random(len(volume))
+    vectors = eigsh(scale @ matrix @ scale, 2, which="LA", v0=start)[1]
+    order = np.argsort(scale @ vectors[:, 0])
+    to_earlier = sparse.tril(matrix[order][:, order]) @ np.ones(len(order))
+    cut, inside = np.cumsum(volume[order] - 2 * to_earlier)[:-1], np.cumsum(volume[order])[:-1]
+    last = np.argmin(cut / inside + cut / (volume.sum() - inside))
+    return np.argsort(order) <= last
+
+
+def metis(matrix: sparse.csr_matrix, parts: int) -> list[np.ndarray]:
+    """It balances the volumes, so it gets several allowances, in thousandths."""
+    weights = {"eweights": matrix.data.astype(int), "vweights": matrix.sum(axis=1).A1.astype(int)}
+    arcs, found = pymetis.CSRAdjacency(matrix.indptr, matrix.indices), []
+    for allowance in (30, 300, 900):
+        options = pymetis.Options(ufactor=allowance, seed=0)
+        _, labels = pymetis.part_graph(parts, arcs, **weights, recursive=False, options=options)
+        found.append(np.array(labels))
+    return found
+
+
+def network(path: Path, parts: int) -> float:
+    """Report our Ncut beside the peers' lowest, and return our speed over scikit-learn's."""
+    start, neighbor, weight = load_graph(path).adjacency
+    matrix = sparse.csr_matrix((weight, neighbor, start))
+    seconds, record = solve_time("ncut", path, "-k", parts)
+    peer_seconds, clusterings = scikit_learn(path.name, matrix, parts)
+    peers = {"scikit-learn": clusterings, "METIS": metis(matrix, parts)}
+    if parts == 2:
+        peers["Fiedler sweep"] = [fiedler_sweep(matrix)]
+    values = {
+        name: min(ncut_of(matrix, labels) for labels in found if len(set(labels)) == parts)
+        for name, found in peers.items()
+    }
+    listed = ", ".join(f"{name} {value:.4g}" for name, value in values.items())
+    report(
+        f"{path.name.partition('.')[0]}, k = {parts}, Ncut",
+        round(record["value"], 7),  # so that the same cut, summed in another order, is a tie
+        f"{listed}; graphcut {seconds:.3f} s, scikit-learn {peer_seconds:.3f} s",
+        most=round(min(values.values()), 7),
+    )
+    return peer_seconds / seconds
+
+
+def star() -> None:
+    """A hub with 9,000 leaves and 1,000 edges among them, whose parts come off one by one."""
+    leaves = np.arange(1, 9001)
+    among = np.random.default_rng(0).choice(leaves, (2, 1000))
+    path = scratch("graphs") / "star_like.txt"
+    rows = np.vstack([families.edges(0, leaves), families.edges(*among)])
+    np.savetxt(path, families.simple(rows), "%d")
+    seconds, record = solve_time("ncut", path, "-k", 1000)
+    report("A star-like graph, k = 1000, seconds", seconds, f"Ncut {record['value']:.1f}", most=0.5)
+
+
+def planted() -> None:
+    whole = process(GRAPHCUT, "ncut", family("planted_1e5"), "--json", repeats=2)
+    record = json.loads(whole.output)
+    assert record["sizes"] == [50_000, 50_000] and record["value"] < 2.5e-5
+    report("planted_1e5 split on its planted cut, seconds", whole.seconds, most=3)
+
+
+def pixels(photo: Path) -> None:
+    options = ["--graph", "pixels", "--threshold", 0.5, "--json"]
+    vectors = scratch("pixels") / "e.npy"
+    ours = process(GRAPHCUT, "ncut", photo, *options, "--eigenvectors", vectors, repeats=3)
+    peer = process(sys.executable, "-c", PIXEL_PEER, photo, repeats=2)
+    record, (peer_seconds, values) = json.loads(ours.output), json.loads(peer.output)
+    what = f"Pixel graph of {photo.name}"
+    report_speedup(what, record["seconds"]["solve"], {"pyamg": peer_seconds}, 3)
+    share = ours.megabytes / peer.megabytes
+    report(f"{what}, share of the memory", share, f"{ours.megabytes:.0f} MB", most=0.5)
+    errors = np.abs(np.divide(record["eigenvalues"][1:], values[1:]) - 1)
+    report(f"{what}, eigenvalue error %", 100 * errors.max(), most=1)
 
 
 def run(data: Path) -> None:
-    ratios = []
-    for name, bests in BEST_PEER.items():
-        path = data / f"graphs/derived/{name}.connected.txt"
-        for parts, best in zip((2, 8), bests, strict=True):
-            (seconds, record), peer = (
-                solve_time("ncut", path, "-k", parts),
-                scikit_learn_seconds(path, parts),
-            )
-            ratios.append(peer / seconds)
-            # The peers' values are known to four places.
-            report(
-                f"{name}, k = {parts}, Ncut",
-                round(record["value"], 4),
-                f"{seconds:.3f} s, scikit-learn {peer:.3f} s",
-                most=best,
-            )
+    paths = [data / f"graphs/derived/{name}.connected.txt" for name in NETWORKS]
+    ratios = [network(path, parts) for path in paths for parts in (2, 8)]
     report("All twelve, times faster (geometric mean)", geometric_mean(ratios), least=2)
-    whole = process(GRAPHCUT, "ncut", family("planted_1e5"), "--json", repeats=2)
-    assert (
-        json.loads(whole.output)["sizes"] == [50_000, 50_000]
-        and json.loads(whole.output)["value"] < 2.5e-5
-    )
-    report("planted_1e5 split on its planted cut, seconds", whole.seconds, most=3)
-
+    star()
+    planted()
     for photo in sorted((data / "bsds500/images/val").glob("*.jpg"))[:3]:
-        options = [
-            "--graph",
-            "pixels",
-            "--threshold",
-            0.5,
-            "--eigenvectors",
-            scratch("pixels") / "e.npy",
-            "--json",
-        ]
-        ours, peer = (
-            process(GRAPHCUT, "ncut", photo, *options, repeats=3),
-            process(sys.executable, "-c", PIXEL_PEER, photo, repeats=2),
-        )
-        record, (peer_seconds, values) = json.loads(ours.output), json.loads(peer.output)
-        what = f"Pixel graph of {photo.name}"
-        report_speedup(what, record["seconds"]["solve"], {"pyamg": peer_seconds}, 3)
-        report(
-            f"{what}, share of the memory",
-            ours.megabytes / peer.megabytes,
-            f"{ours.megabytes:.0f} MB",
-            most=0.5,
-        )
-        report(
-            f"{what}, eigenvalue error %",
-            100 * np.abs(np.divide(record["eigenvalues"][1:], values[1:]) - 1).max(),
-            most=1,
-        )
+        pixels(photo)

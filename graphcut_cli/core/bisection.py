@@ -6,10 +6,11 @@ import numpy as np
 
 from graphcut_cli.core.arrays import Ints
 from graphcut_cli.core.graph import Graph
+from graphcut_cli.core.modularity import nested_groups
 from graphcut_cli.core.ncut import masses, objective
 from graphcut_cli.core.part import Part
 from graphcut_cli.core.partition import Partition, largest_first
-from graphcut_cli.core.refinement import random_groups, refine
+from graphcut_cli.core.refinement import refine
 from graphcut_cli.core.straightening import straightened
 
 
@@ -18,7 +19,8 @@ class Settings:
     most_edges: int = 500_000  # larger graphs keep their first cut
     small_side: float = 0.1  # of the mass; a cut this lopsided has many close rivals,
     loose: float = 0.05  # if its Ncut is below this
-    rivals: int = 5  # groups that are tried as the small side
+    resolution: float = 5.0  # of the communities that are tried as the small side
+    rivals: int = 5
     bands: tuple[float, ...] = (0.4, 0.15)  # shares of the lighter part's mass
 
 
@@ -45,19 +47,10 @@ def improved_bisection(graph: Graph, found: Partition, criterion: str, seed: int
 
 
 def _loose_groups(part: Part, rng: "np.random.Generator") -> list[Ints]:
-    """The most loosely attached of ever larger groups, each against the rest.
-
-    Eigenvectors can miss them.
-    """
+    """The most loosely attached communities, each against the rest. Eigenvectors can miss them."""
     rivals: dict[float, tuple[Ints, int]] = {}  # by cost, as a group can last for several levels
-    level, group = part, np.arange(part.node_count, dtype=np.int32)
-    while level.node_count > SETTINGS.rivals:
-        merged, count = random_groups(
-            level.adjacency, level.mass, np.zeros(level.node_count, np.int32), rng
-        )
-        if count in (1, level.node_count):
-            break
-        level, group = level.contract(merged), merged[group]
+    for group, adjacency in nested_groups(part.adjacency, SETTINGS.resolution, rng):
+        level = part.contract(group, adjacency)
         costs = level.costs(level.degrees, level.mass, level.outside)
         rivals |= {costs[each]: (group, each) for each in costs.argsort()[: SETTINGS.rivals]}
     loosest = (rivals[cost] for cost in sorted(rivals)[: SETTINGS.rivals])

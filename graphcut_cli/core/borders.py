@@ -74,7 +74,7 @@ def inner_ncut(adjacency: Adjacency, mass: Floats, rng: "np.random.Generator") -
     part, values = Part.alone(adjacency, mass), []
     _, vectors = Spectrum(adjacency, mass).lowest(2, SETTINGS.tolerance, rng)
     for vector in vectors[:2]:
-        side = part.sweep(vector[None])
+        side = part.sweep(vector)
         cut = adjacency.weight_leaving(np.flatnonzero(side).astype(np.int32)) + SETTINGS.leak
         values.append(cut / mass[side].sum() + cut / mass[~side].sum())
     return float(min(values))

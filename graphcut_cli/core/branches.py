@@ -10,7 +10,10 @@ from graphcut_cli.kernels.branches import add_upward, copy_downward, strip_leave
 
 
 class Branches(NamedTuple):
-    """A branch is a node outside the trunk with all that hang from it. Smaller ones come first."""
+    """A branch is a node outside the trunk with all that hang from it. Inner ones come first.
+
+    None has over half of the mass, so the mass of the rest is never lost in a difference.
+    """
 
     node_count: int
     top: Ints
@@ -18,8 +21,8 @@ class Branches(NamedTuple):
     link: Floats  # the weight between those two
 
     @classmethod
-    def of(cls, adjacency: Adjacency) -> "Branches":
-        return cls(adjacency.node_count, *strip_leaves(*adjacency))
+    def of(cls, adjacency: Adjacency, mass: Floats) -> "Branches":
+        return cls(adjacency.node_count, *strip_leaves(*adjacency, mass))
 
     def totals(self, values: Floats) -> Floats:
         """The sum of the nodes' values in each branch."""

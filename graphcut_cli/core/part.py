@@ -51,15 +51,10 @@ class Part:
         costs: Floats = (cuts + outsides) / masses + (cuts + (outside - outsides)) / rests
         return costs - outside / mass
 
-    def sweep(self, vectors: Floats) -> Mask:
-        """The cheapest side that is a prefix along one of these rows."""
-        best, side = np.inf, np.zeros(self.node_count, bool)
-        for vector in vectors:
-            order = vector.argsort()
-            value, length = best_prefix(*self.adjacency, self.mass, self.outside, order)
-            if value < best or best == np.inf:
-                best, nodes = value, order[:length]
-        side[nodes] = True
+    def sweep(self, vector: Floats) -> Mask:
+        """The cheapest side that is a prefix along the vector."""
+        order, side = vector.argsort(), np.zeros(self.node_count, bool)
+        side[order[: best_prefix(*self.adjacency, self.mass, self.outside, order)]] = True
         return side
 
     def refined(self, side: Mask) -> Mask:

@@ -28,7 +28,7 @@ def refine(
     """With `rng`, first move random groups that are ever larger: one multilevel V-cycle."""
     count, labels = int(labels.max()) + 1, labels.copy()
     if rng is not None and len(labels) > SETTINGS.nodes_per_part * count:
-        group, size = random_groups(adjacency, mass, labels, rng)
+        group, size = _random_groups(adjacency, mass, labels, rng)
         if size < SETTINGS.least_shrink * len(labels):
             coarse = np.empty(size, np.int32)
             coarse[group] = labels
@@ -38,12 +38,12 @@ def refine(
     return labels
 
 
-def random_groups(
+def _random_groups(
     adjacency: Adjacency, mass: Floats, labels: Ints, rng: "np.random.Generator"
 ) -> tuple[Ints, int]:
     """Each node's group of a few tightly joined nodes of one part, and the number of groups."""
     choosers = np.arange(len(labels), dtype=np.int32)
-    if len(labels) > SETTINGS.graded_nodes and labels.any():
+    if len(labels) > SETTINGS.graded_nodes:
         choosers = near_borders(adjacency.start, adjacency.neighbor, labels, SETTINGS.hops)
     group, count = match_within_parts(*adjacency, mass, labels, rng.permutation(choosers))
     return group, gather_rest(*adjacency, group, count, SETTINGS.strength)

@@ -52,7 +52,7 @@ def best_split(part: Part, rng: "np.random.Generator", guess: Floats | None = No
         side = best_split(part.contract(piece), rng).side[piece]
         return _cheapest(part, [part.refined(side), side, _loosest_node(part)])
 
-    branches = Branches.of(part.adjacency)
+    branches = Branches.of(part.adjacency, part.mass)
     if len(branches.top) >= SETTINGS.branch_share * part.node_count:
         return _split_branch_or_trunk(part, branches, rng, guess)
 
@@ -62,7 +62,7 @@ def best_split(part: Part, rng: "np.random.Generator", guess: Floats | None = No
     else:
         tolerance = SETTINGS.tolerance if guess is None else SETTINGS.later_tolerance
         _, vectors = spectrum.lowest(SETTINGS.sweeps, tolerance, rng, guess)
-        swept = part.sweep(vectors[: SETTINGS.sweeps])
+        swept = _swept(part, vectors)
     best = _cheapest(part, [part.refined(swept), swept, _loosest_node(part)])
     rival = None if spectrum.is_small else _side_from_coarsest(part, spectrum.multigrid, rng)
     if rival is not None and (cost := part.cost(rival)) < SETTINGS.rival_share * best.cost:
@@ -74,12 +74,14 @@ def _cheapest(part: Part, sides: list[Mask]) -> Split:
     return min((Split(part.cost(side), side) for side in sides), key=lambda split: split.cost)
 
 
+def _swept(part: Part, vectors: Floats) -> Mask:
+    return min(map(part.sweep, vectors[: SETTINGS.sweeps]), key=part.cost)
+
+
 def _loosest_node(part: Part) -> Mask:
     """A node of tiny mass is lost in an eigenvector's rounding, yet may be the best side."""
-    rest = np.maximum(part.mass.sum() - part.mass, 1e-16 * part.mass.sum())
-    side = np.zeros(part.node_count, bool)
-    side[(part.degrees * (1 / part.mass + 1 / rest)).argmin()] = True
-    return side
+    loosest = part.costs(part.degrees, part.mass, part.outside).argmin()
+    return np.arange(part.node_count) == loosest
 
 
 def _split_branch_or_trunk(
@@ -87,7 +89,7 @@ def _split_branch_or_trunk(
 ) -> Split:
     """Both sides of the best cut are connected, so it takes off one branch or cuts into none."""
     costs = part.costs(branches.link, branches.totals(part.mass), branches.totals(part.outside))
-    branch = _cheapest(part, [branches.nodes_of(int(costs.argmin())), _loosest_node(part)])
+    branch = _cheapest(part, [branches.nodes_of(int(costs.argmin()))])
     if len(branches.top) == part.node_count - 1:
         return branch
     trunk = _split_groups(part, branches.trunk_nodes(), rng, guess)
@@ -116,7 +118,9 @@ def _is_thin(multigrid: Multigrid) -> bool:
     return is_sparse and len(coarse.neighbor) < SETTINGS.thin_coarse_arcs * coarse.node_count
 
 
-def _side_from_coarsest(part: Part, multigrid: Multigrid, rng: "np.random.Generator") -> Mask | None:
+def _side_from_coarsest(
+    part: Part, multigrid: Multigrid, rng: "np.random.Generator"
+) -> Mask | None:
     """Split the coarsest level, and refine at each one above.
 
     A long, faint valley can be the best cut while the lowest eigenvectors run along it. Between
@@ -127,7 +131,7 @@ def _side_from_coarsest(part: Part, multigrid: Multigrid, rng: "np.random.Genera
         if not spectrum.is_small:
             return None
         _, vectors = spectrum.lowest(SETTINGS.sweeps, SETTINGS.tolerance, rng)
-        return part.refined(part.sweep(vectors[: SETTINGS.sweeps]))
+        return part.refined(_swept(part, vectors))
     coarse = part.contract(multigrid.group, multigrid.coarser.adjacency)
     side = _side_from_coarsest(coarse, multigrid.coarser, rng)
     return None if side is None else part.refined(side[multigrid.group])

@@ -7,12 +7,17 @@ import numpy as np
 
 
 def strip_leaves(
-    start: cython.const_int[::1], neighbor: cython.const_int[::1], weight: cython.const_double[::1]
+    start: cython.const_int[::1],
+    neighbor: cython.const_int[::1],
+    weight: cython.const_double[::1],
+    mass: Any,
 ) -> tuple[Any, Any, Any]:
     """Remove nodes of one edge while there are any. Return them in order, their parents and edges.
 
-    One node of a tree stays.
+    A parent takes over its leaves' mass, and stays if it then has more than half of all.
     """
+    held: cython.double[::1] = np.array(mass, float)
+    half: cython.double = mass.sum() / 2
     size: cython.int = start.shape[0] - 1
     nodes, parents, links = np.empty(size, np.int32), np.empty(size, np.int32), np.empty(size)
     stripped: cython.int[::1] = nodes
@@ -27,13 +32,14 @@ def strip_leaves(
         for first in range(size - 1, -1, -1):
             node = first
             # A parent that the outer loop has yet to reach waits for it, which keeps to the cache.
-            while node >= first and edges_left[node] == 1:
+            while node >= first and edges_left[node] == 1 and held[node] <= half:
                 arc = start[node]
                 while edges_left[neighbor[arc]] == 0:
                     arc += 1
                 stripped[count], parent[count], link[count] = node, neighbor[arc], weight[arc]
                 count += 1
                 edges_left[node] = 0
+                held[neighbor[arc]] += held[node]
                 node = neighbor[arc]
                 edges_left[node] -= 1
     return nodes[:count], parents[:count], links[:count]

@@ -14,8 +14,8 @@ def best_prefix(
     mass: cython.const_double[::1],
     outside: cython.const_double[::1],
     order: cython.const_Py_ssize_t[::1],
-) -> tuple[float, int]:
-    """Return the least sum of cut/mass over both sides of a proper prefix, and its length.
+) -> int:
+    """Return the length of the proper prefix with the least sum of cut/mass over both sides.
 
     `outside` is each node's weight to other parts, which counts in its side's cut.
     """
@@ -48,7 +48,7 @@ def best_prefix(
             value += (cut + error + later_outside[position + 1]) / later_mass[position + 1]
             if value < best:
                 best, best_length = value, position + 1
-    return best, best_length
+    return best_length
 
 
 def side_totals(

@@ -141,6 +141,11 @@ def test_ratings_are_one_part_and_copies_of_three_rows_are_three():
     assert is_same_partition(clusters_of(rng.random((3, 2))[truth]), truth)
 
 
+def test_many_touching_moons_are_cut_along_their_valley():
+    points, truth = datasets.make_moons(100_000, noise=0.1, random_state=0)
+    assert adjusted_rand_score(truth, graphcut_cli.ncut(points, 2, format="points").labels) > 0.98
+
+
 def test_a_mesh_is_halved_alike_in_any_order():
     mesh, values = from_networkx(nx.triangular_lattice_graph(30, 110)), []
     for seed in range(6):
