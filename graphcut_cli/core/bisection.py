@@ -49,8 +49,9 @@ def improved_bisection(graph: Graph, found: Partition, criterion: str, seed: int
 def _loose_groups(part: Part, rng: "np.random.Generator") -> list[Ints]:
     """The most loosely attached communities, each against the rest. Eigenvectors can miss them."""
     rivals: dict[float, tuple[Ints, int]] = {}  # by cost, as a group can last for several levels
-    for group, adjacency in nested_groups(part.adjacency, SETTINGS.resolution, rng):
-        level = part.contract(group, adjacency)
+    level, group = part, np.arange(part.node_count, dtype=np.int32)
+    for merged, adjacency in nested_groups(part.adjacency, SETTINGS.resolution, rng):
+        level, group = level.contract(merged, adjacency), merged[group]
         costs = level.costs(level.degrees, level.mass, level.outside)
         rivals |= {costs[each]: (group, each) for each in costs.argsort()[: SETTINGS.rivals]}
     loosest = (rivals[cost] for cost in sorted(rivals)[: SETTINGS.rivals])

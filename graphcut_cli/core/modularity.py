@@ -27,24 +27,24 @@ def modular_groups(
 def nested_groups(
     adjacency: Adjacency, resolution: float, rng: "np.random.Generator"
 ) -> Iterator[tuple[Ints, Adjacency]]:
-    """Each node's group and the groups' graph, for ever larger groups, while there are several.
+    """Ever coarser levels of several nodes: each finer node's group, and the groups' graph.
 
     No merge is undone, so this takes half as long as `modular_groups`.
     """
-    volume, group = adjacency.degrees(), np.arange(adjacency.node_count, dtype=np.int32)
+    volume = adjacency.degrees()
     rate = resolution / volume.sum()
     while True:
         count = adjacency.node_count
         labels, anywhere = np.arange(count, dtype=np.int32), np.zeros(count, np.int32)
         own = np.zeros((count, 4))
-        own[:, 0] = np.bincount(group, volume)  # modularity needs no other column
+        own[:, 0] = volume  # modularity needs no other column
         order = rng.permutation(labels)
         move_to_communities(*adjacency, own, labels, anywhere, order, rate, 0, NO_NOISE)
         labels = without_gaps(labels)
         if (size := int(labels.max()) + 1) in (1, count):
             return
-        group, adjacency = labels[group], adjacency.contract(labels, size)
-        yield group, adjacency
+        adjacency, volume = adjacency.contract(labels, size), np.bincount(labels, volume)
+        yield labels, adjacency
 
 
 def node_totals(adjacency: Adjacency) -> Floats:

@@ -14,7 +14,7 @@ class Settings:
     passes: int = 12
     least_shrink: float = 0.9  # coarsening stops when a level keeps more of the nodes,
     nodes_per_part: int = 4  # or has no more than these
-    graded_nodes: int = 20_000  # on a larger level, groups are small and random only
+    graded_nodes: int = 50_000  # on a larger level, groups are small and random only
     hops: int = 2  # this near a border
     strength: float = 0.6  # of an edge within the other groups, against the heaviest at their seed
 

@@ -4,6 +4,7 @@ It is a prefix along an eigenvector (Shi and Malik, 2000), of the part itself or
 copy. What eigenvectors cannot see, or find only slowly, is contracted first.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -11,6 +12,8 @@ import numpy as np
 
 from graphcut_cli.core.arrays import Floats, Ints, Mask
 from graphcut_cli.core.branches import Branches
+from graphcut_cli.core.graph import Adjacency
+from graphcut_cli.core.modularity import nested_groups
 from graphcut_cli.core.multigrid import Multigrid
 from graphcut_cli.core.part import Part
 from graphcut_cli.core.spectrum import Spectrum
@@ -28,7 +31,9 @@ class Settings:
     thin_arcs: float = 5.5  # it has fewer arcs per node than this,
     thin_coarse_arcs: float = 4.8  # and its aggregates than this, which those of a mesh have not
     least_aggregates: int = 8  # with fewer, a level is too coarse to split
-    rival_share: float = 0.97  # of the cost, for that split to win: it is refined further already
+    modular_nodes: int = 500  # a coarse copy this small is coarsened further by modularity,
+    resolution: float = 0.3  # into a few large groups
+    rival_share: float = 0.97  # of the cost, for the copy's split to win, as it is better refined
 
 
 SETTINGS = Settings()
@@ -121,17 +126,32 @@ def _is_thin(multigrid: Multigrid) -> bool:
 def _side_from_coarsest(
     part: Part, multigrid: Multigrid, rng: "np.random.Generator"
 ) -> Mask | None:
-    """Split the coarsest level, and refine at each one above.
+    """Split a copy of only a few nodes, and refine at each level on the way back.
 
-    A long, faint valley can be the best cut while the lowest eigenvectors run along it. Between
-    large aggregates no vector is smooth, so there they follow the light cuts.
+    A long, faint valley can be the best cut while the lowest eigenvectors run along it. Large
+    groups end at such valleys.
     """
-    if multigrid.coarser is None or multigrid.count < SETTINGS.least_aggregates:
-        spectrum = Spectrum(part.adjacency, part.mass)
-        if not spectrum.is_small:
-            return None
-        _, vectors = spectrum.lowest(SETTINGS.sweeps, SETTINGS.tolerance, rng)
-        return part.refined(_swept(part, vectors))
-    coarse = part.contract(multigrid.group, multigrid.coarser.adjacency)
-    side = _side_from_coarsest(coarse, multigrid.coarser, rng)
-    return None if side is None else part.refined(side[multigrid.group])
+    coarse, finer = part, []
+    for group, adjacency in _coarser_levels(multigrid, rng):
+        finer.append((coarse, group))
+        coarse = coarse.contract(group, adjacency)
+    if not finer:
+        return None
+    spectrum = Spectrum(coarse.adjacency, coarse.mass)
+    _, vectors = spectrum.lowest(SETTINGS.sweeps, SETTINGS.later_tolerance, rng)
+    side = coarse.refined(_swept(coarse, vectors))
+    for level, group in reversed(finer):
+        side = level.refined(side[group])
+    return side
+
+
+def _coarser_levels(
+    multigrid: Multigrid, rng: "np.random.Generator"
+) -> Iterator[tuple[Ints, Adjacency]]:
+    """The aggregates are at hand. Modularity is slower, but keeps better to light cuts."""
+    while multigrid.coarser and multigrid.adjacency.node_count > SETTINGS.modular_nodes:
+        if multigrid.count < SETTINGS.least_aggregates:
+            return
+        yield multigrid.group, multigrid.coarser.adjacency
+        multigrid = multigrid.coarser
+    yield from nested_groups(multigrid.adjacency, SETTINGS.resolution, rng)
