@@ -148,10 +148,13 @@ def _side_from_coarsest(
 def _coarser_levels(
     multigrid: Multigrid, rng: "np.random.Generator"
 ) -> Iterator[tuple[Ints, Adjacency]]:
-    """The aggregates are at hand. Modularity is slower, but keeps better to light cuts."""
-    while multigrid.coarser and multigrid.adjacency.node_count > SETTINGS.modular_nodes:
-        if multigrid.count < SETTINGS.least_aggregates:
+    """The aggregates are at hand. Modularity keeps better to light cuts, where it finds groups."""
+    while True:
+        is_small = multigrid.adjacency.node_count <= SETTINGS.modular_nodes
+        if is_small and (levels := [*nested_groups(multigrid.adjacency, SETTINGS.resolution, rng)]):
+            yield from levels
+            return
+        if multigrid.coarser is None or multigrid.count < SETTINGS.least_aggregates:
             return
         yield multigrid.group, multigrid.coarser.adjacency
         multigrid = multigrid.coarser
-    yield from nested_groups(multigrid.adjacency, SETTINGS.resolution, rng)
