@@ -107,8 +107,8 @@ def border_measures(first: Group, second: Group, border: Border) -> Measures:
         }
     scales = small.size / len(small.sample), large.size / len(large.sample)
     measures |= _valley("whole", small.sample, large.sample, scales)
-    near = (_near(border, group.sample) for group in (small, large))
-    return measures | _valley("near", next(near), next(near), scales)
+    near_small, near_large = _near(border, small.sample), _near(border, large.sample)
+    return measures | _valley("near", near_small, near_large, scales)
 
 
 def _near(border: Border, sample: Floats) -> Floats:

@@ -101,9 +101,10 @@ def _with_siblings(part: Part, sliver: Mask, most: int, limit: float) -> Ints:
     is_held = sliver.copy()
     is_held[neighbor[sliver[tails]]] = True
     is_cut = is_held[tails] | is_held[neighbor]
-    count, group = linked_components(start, neighbor, weight * ~is_cut, np.zeros(len(sliver)))
-    cut = np.bincount(group[tails], weight * is_cut, count)
-    mass, outside = np.bincount(group, part.mass), np.bincount(group, part.outside)
+    _, group = linked_components(start, neighbor, weight * ~is_cut, np.zeros(len(sliver)))
+    cut = np.bincount(tails, weight * is_cut, len(sliver))
+    totals = np.array([np.bincount(group, each) for each in (cut, part.mass, part.outside)], float)
+    cut, mass, outside = totals
 
     is_sibling = mass < SETTINGS.sliver * part.mass.sum()
     is_sibling[group[is_held]] = False
@@ -111,10 +112,10 @@ def _with_siblings(part: Part, sliver: Mask, most: int, limit: float) -> Ints:
     siblings = siblings[((cut + outside) / mass)[siblings].argsort(kind="stable")][: most - 1]
 
     # Each is priced as if it left the whole part, which is near enough while most of that stays.
-    cut, mass, outside = cut[siblings], mass[siblings], outside[siblings]
+    cut, mass, outside = totals[:, siblings]
     gone = part.mass @ sliver + np.cumsum(mass)
     is_cheap = part.costs(cut, mass, outside) <= limit
     is_taken = is_cheap & (gone < part.mass.sum() / 2)
-    number = np.zeros(count, np.int32)
+    number = np.zeros(len(is_sibling), np.int32)
     number[siblings[is_taken]] = 2 + np.arange(np.count_nonzero(is_taken))
     return number[group] + sliver

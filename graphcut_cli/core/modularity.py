@@ -43,7 +43,8 @@ def nested_groups(
         labels = without_gaps(labels)
         if (size := int(labels.max()) + 1) in (1, count):
             return
-        adjacency, volume = adjacency.contract(labels, size), np.bincount(labels, volume)
+        adjacency = adjacency.contract(labels, size)
+        volume = np.bincount(labels, volume).astype(float)
         yield labels, adjacency
 
 

@@ -13,7 +13,6 @@ from graphcut_cli.core.division import divided
 from graphcut_cli.core.graph import Adjacency, Graph
 from graphcut_cli.core.partition import Partition, largest_first
 from graphcut_cli.core.refinement import refine
-from graphcut_cli.core.spectrum import Spectrum
 from graphcut_cli.feedback import InputError, counted
 from graphcut_cli.kernels.arcs import linked_components
 from graphcut_cli.kernels.breadth_first import renumber
@@ -21,15 +20,12 @@ from graphcut_cli.kernels.breadth_first import renumber
 
 @dataclass(frozen=True)
 class Settings:
-    shown_tolerance: float = 1e-8  # for eigenvectors that are themselves the result,
-    large_shown_tolerance: float = 3e-4  # and on graphs of more than
-    large_edges: int = 1_000_000
     cached_nodes: int = 5000  # a larger graph is renumbered,
     scattered: float = 0.05  # if a typical edge spans this share of its node numbers
     cycles: int = 12  # of multilevel refinement, at most
     polished_edges: int = 3_000_000  # cycles times edges, so that large graphs get fewer
     patience: int = 2  # cycles in a row that may gain nothing
-    least_gain: float = 1e-3
+    least_gain: float = 1e-3  # the share of the value that counts as a gain
 
 
 SETTINGS = Settings()
@@ -100,39 +96,6 @@ def _polished(
         if idle == SETTINGS.patience:
             break
     return labels
-
-
-def eigenpairs(
-    graph: Graph, count: int, criterion: str, seed: int, second: Floats | None = None
-) -> tuple[Floats, Floats]:
-    """The lowest eigenvalues from the trivial 0, and as rows their vectors y, with yᵀMy = 1.
-
-    Each vector's sign makes its most extreme entry positive. `second` is the second vector, if
-    that is settled already: a repeated eigenvalue has many.
-    """
-    mass, is_large = masses(graph, criterion), graph.edge_count > SETTINGS.large_edges
-    tolerance = SETTINGS.large_shown_tolerance if is_large else SETTINGS.shown_tolerance
-    rng = np.random.default_rng(seed)
-    values, vectors = Spectrum(graph.adjacency, mass).lowest(count - 1, tolerance, rng)
-    vectors = np.vstack([np.full(len(mass), mass.sum() ** -0.5), vectors[: count - 1]])
-    if second is not None and len(vectors) > 1:
-        vectors[1:] = _starting_with(second, vectors[1:], mass)
-    extremes = vectors[np.arange(len(vectors)), np.abs(vectors).argmax(axis=1)]
-    return np.append(0, values[: count - 1]), vectors * np.sign(extremes)[:, None]
-
-
-def _starting_with(first: Floats, vectors: Floats, mass: Floats) -> Floats:
-    """Turn orthonormal rows, by Householder's reflection, so that `first` can replace the first."""
-    mirror = vectors @ (mass * first)
-    mirror[0] += np.copysign(np.linalg.norm(mirror) or 1, mirror[0])
-    turned = vectors - np.outer(mirror, mirror @ vectors) * (2 / (mirror @ mirror))
-    return np.vstack([first, turned[1:]])
-
-
-def threshold_cut(graph: Graph, vector: Floats, threshold: float, criterion: str) -> Partition:
-    """One split, where the vector, scaled to 0..1, crosses the threshold."""
-    labels = largest_first(1 + (vector - vector.min() > threshold * np.ptp(vector)))
-    return Partition(labels, objective(graph, labels, criterion))
 
 
 def masses(graph: Graph, criterion: str) -> Floats:

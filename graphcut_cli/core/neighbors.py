@@ -129,11 +129,11 @@ def _nearest_graph(points: Floats, neighbors: int | None) -> Graph:
     is_listed = (own < nearest) | ~_is_mutual(distance, nearest)
     copies = np.flatnonzero(first[place] != np.arange(len(points)))
     original = place[copies]
-    tail = [first.repeat(is_listed.sum(axis=1)), copies.repeat(count), copies]
-    head = [first[nearest[is_listed]], first[nearest[original]].ravel(), first[original]]
+    tails = [first.repeat(is_listed.sum(axis=1)), copies.repeat(count), copies]
+    heads = [first[nearest[is_listed]], first[nearest[original]].ravel(), first[original]]
     weights = [weight[is_listed], weight[original].ravel(), np.ones(len(copies))]
-    ends = (np.concatenate(end, dtype=np.int32) for end in (tail, head))
-    return Graph(next(ends), next(ends), np.concatenate(weights), np.zeros(len(points)))
+    tail, head = (np.concatenate(ends, dtype=np.int32) for ends in (tails, heads))
+    return Graph(tail, head, np.concatenate(weights), np.zeros(len(points)))
 
 
 def _distinct(points: Floats) -> tuple[Array, Array]:

@@ -8,8 +8,9 @@ import numpy as np
 
 from graphcut_cli.checks import require_choice, require_number, require_switch
 from graphcut_cli.core.arrays import Floats, Ints
+from graphcut_cli.core.eigenpairs import eigenpairs, threshold_cut
 from graphcut_cli.core.graph import Graph
-from graphcut_cli.core.ncut import eigenpairs, normalized_cut, objective, threshold_cut
+from graphcut_cli.core.ncut import normalized_cut, objective
 from graphcut_cli.core.partition import Partition, largest_first
 from graphcut_cli.feedback import InputError, UsageError, counted, note
 from graphcut_cli.methods.method import Method

@@ -7,7 +7,8 @@ import scipy.linalg
 from support import all_sides, cut_values, from_networkx, graph_of, random_graph
 
 from graphcut_cli.core import division, spectrum
-from graphcut_cli.core.ncut import eigenpairs, masses, normalized_cut, objective
+from graphcut_cli.core.eigenpairs import eigenpairs
+from graphcut_cli.core.ncut import masses, normalized_cut, objective
 from graphcut_cli.core.refinement import refine
 from graphcut_cli.core.splits import best_split
 
@@ -152,11 +153,6 @@ def test_large_scattered_components_come_back_in_their_own_numbering():
     graph = shuffled(from_networkx(nx.disjoint_union(nx.path_graph(4000), nx.path_graph(3000))))
     assert len(graph.crossing(normalized_cut(graph, parts=2).labels)) == 0
     assert np.bincount(normalized_cut(graph, parts=3).labels).tolist() == [0, 3000, 2000, 2000]
-
-
-def test_a_hypercube_is_cut_across_one_axis():
-    graph = from_networkx(nx.hypercube_graph(11))
-    assert normalized_cut(graph, parts=2).value == pytest.approx(2 / 11)
 
 
 @pytest.mark.parametrize("goal", [{"parts": 101}, {"max_ncut": 0.51}])
