@@ -12,6 +12,7 @@ from graphcut_cli.kernels.laplacian import laplacian_times
 @dataclass(frozen=True)
 class Settings:
     wide_stencil: int = 16  # arcs per node, from which the preconditioner does not smooth
+    rows: int = 4  # preconditioned at a time: more would take memory, and be no faster
 
 
 SETTINGS = Settings()
@@ -45,7 +46,10 @@ class ScaledLaplacian:
         """Replace each row r by roughly A⁻¹ r, in place, and return each rᵀ A⁻¹ r."""
         self.remove_trivial(residuals)  # A has no inverse in that direction
         residuals *= self.root_mass  # the multigrid inverts D - W, not A
-        solutions = self.multigrid.solve(residuals, self._smooth)
-        energies = np.einsum("ij,ij->i", residuals, solutions)
-        np.multiply(solutions, self.root_mass, out=residuals)
+        energies = np.empty(len(residuals))
+        for first in range(0, len(residuals), SETTINGS.rows):
+            rows = slice(first, first + SETTINGS.rows)
+            solutions = self.multigrid.solve(residuals[rows], self._smooth)
+            energies[rows] = np.einsum("ij,ij->i", residuals[rows], solutions)
+            np.multiply(solutions, self.root_mass, out=residuals[rows])
         return energies

@@ -60,7 +60,9 @@ class Spectrum:
             note(
                 "an eigenvector has not converged, so the result may be further from the best cut."
             )
-        return np.maximum(search.values, 0), search.vectors / problem.root_mass
+        values, vectors = search.values, search.vectors
+        del search  # or the division would add to a large graph's peak memory
+        return np.maximum(values, 0), vectors / problem.root_mass
 
 
 def _solve_densely(adjacency: Adjacency, mass: Floats, block: int) -> tuple[Floats, Floats]:
