@@ -29,8 +29,8 @@ def contract(
 ) -> tuple[Any, Any, Any]:
     """Make each group of nodes one node, adding up parallel edges. Group -1 is left out."""
     starts = np.zeros(group_count + 1, np.int32)
-    neighbors = np.empty(neighbor.shape[0], np.int32)
-    weights = np.empty(neighbor.shape[0])
+    spare: cython.int = neighbor.shape[0]  # the slot that takes the arcs within a group
+    neighbors, weights = np.empty(spare + 1, np.int32), np.empty(spare + 1)
     new_start: cython.int[::1] = starts
     new_neighbor: cython.int[::1] = neighbors
     new_weight: cython.double[::1] = weights
@@ -44,21 +44,22 @@ def contract(
                 next_member[node] = first_member[group[node]]
                 first_member[group[node]] = node
         for merged in range(group_count):
-            begin = size
+            begin, place[merged], new_weight[spare] = size, spare, 0
             node = first_member[merged]
             while node >= 0:
                 for arc in range(start[node], start[node + 1]):
                     other = group[neighbor[arc]]
-                    if other == merged or other < 0:
+                    if other < 0:
                         continue
-                    if place[other] < begin:
-                        place[other] = size
-                        new_neighbor[size], new_weight[size] = other, weight[arc]
-                        size += 1
-                    else:
-                        new_weight[place[other]] += weight[arc]
+                    # Whether an arc is new cannot be predicted, so nothing branches on it.
+                    is_new: cython.int = place[other] < begin
+                    slot = place[other] + is_new * (size - place[other])
+                    new_neighbor[size], new_weight[size] = other, 0
+                    new_weight[slot] += weight[arc]
+                    place[other] = slot
+                    size += is_new
                 node = next_member[node]
-            new_start[merged + 1] = size
+            new_start[merged + 1], place[merged] = size, -1
     return starts, neighbors[:size], weights[:size]
 
 
