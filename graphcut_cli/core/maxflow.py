@@ -4,16 +4,16 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from graphcut_cli.core.arrays import Array, Floats, Ints, Mask
+from graphcut_cli.core.arrays import Array, Floats, Mask
 from graphcut_cli.core.graph import Graph
 from graphcut_cli.core.partition import Partition
 from graphcut_cli.core.scaling import scaled_to_whole
-from graphcut_cli.kernels.edges import number_pairs
-from graphcut_cli.kernels.pseudoflow import Pseudoflow
-from graphcut_cli.kernels.residual import fill_capacities, pair_arcs, spread
+from graphcut_cli.kernels.fringe import HangingTrees, fill_from_terminal
+from graphcut_cli.kernels.pseudoflow import settled
+from graphcut_cli.kernels.residual import residual_arcs, spread
 
 _TOTAL_BITS = 61  # all capacities, counted both ways, fit a 64-bit integer
-_SOURCE, _SINK = -1, -2
+_SOURCE, _SINK = 1, 2
 
 
 def source_sink_cut(
@@ -24,8 +24,8 @@ def source_sink_cut(
     while True:
         capacity, scale, exact = _as_integers(weight, graph.is_whole)
         network = _Network(graph, capacity, sources, sinks)
-        labels = 2 - network.source_side().astype(np.int32)
-        if capacity[graph.crossing(labels)].sum() != network.flow_value:
+        labels = np.subtract(2, network.source_side(), dtype=np.int32)
+        if capacity[graph.crossing(labels)].sum() != network.flow_value():
             raise RuntimeError("the cut's weight differs from the flow")
         value = graph.cut_weight(labels)
         if exact or not 0 < 4 * value < weight.max():
@@ -56,68 +56,65 @@ class _Network:
         self, graph: Graph, capacity: Array, sources: Sequence[int], sinks: Sequence[int]
     ) -> None:
         self.graph, self.capacity = graph, capacity
-        self.role = np.arange(graph.node_count, dtype=np.int32)
+        self.role = np.zeros(graph.node_count, np.uint8)
         self.role[list(sources)], self.role[list(sinks)] = _SOURCE, _SINK
-        pair, low, high = number_pairs(self.role, graph.node_count, graph.tail, graph.head)
-        self.start, self.neighbor, self.reverse, pair_arc = pair_arcs(graph.node_count, low, high)
-        self.arc, self.residual = fill_capacities(
-            graph.tail, graph.head, capacity, pair, pair_arc, self.reverse, graph.directed
+        self.flow = np.zeros(graph.edge_count, np.int64)
+        self.trees = HangingTrees(
+            self.role, graph.tail, graph.head, capacity, self.flow, graph.directed
         )
-        outer = np.flatnonzero(pair < 0)
-        self.feeds = self._edges_at(_SOURCE, outer, graph.tail, graph.head)
-        self.drains = self._edges_at(_SINK, outer, graph.head, graph.tail)
-        self.supply, self.demand = self._totals(*self.feeds), self._totals(*self.drains)
-        self.demand[self.role < 0] = 0
-        self.balance = self._settle(self.supply - self.demand)
-        self.drained = self.demand + np.minimum(self.balance, 0)
-        self.flow_value = self.drained.sum() + self.supply[self.role == _SINK].sum()
+        self.core = _Core(graph, capacity, self.trees.core())
+        self.supply, self.demand = self._fill(_SOURCE), self._fill(_SINK)
+        self.balance = self.supply - self.demand
+        self.balance[list(sources)] = self.balance[list(sinks)] = 0
+        self.passed = self._settle(self.balance)
+
+    def flow_value(self) -> int:
+        return self.supply.sum() - self.balance.sum(where=self.balance > 0)
 
     def source_side(self) -> Mask:
         """Stranded excess can return to a source, so a source reaches whatever the excess does."""
-        stranded = (self.balance > 0) & (self.role >= 0)
-        reached: Mask = spread(self.start, self.neighbor, self.residual, stranded)
+        reached = self.balance > 0
+        self.core.spread(reached)
+        self.trees.spread(reached.view(np.uint8))
         return reached | (self.role == _SOURCE)
 
     def edge_flows(self) -> Array:
         """Return the stranded excess to the sources, which leaves a true flow."""
-        fed = -self._settle(np.where(self.role >= 0, np.maximum(self.balance, 0), 0) - self.supply)
-        flow = np.zeros_like(self.capacity)
-        inner = np.flatnonzero(self.arc >= 0)
-        flow[inner] = self.capacity[inner] - self.residual[self.arc[inner]]
-        if self.graph.directed:
-            flow = np.maximum(flow, 0)
-        for (edges, nodes), amount, ends in [
-            (self.drains, self.drained, self.graph.tail),
-            (self.feeds, fed, self.graph.head),
-        ]:
-            shares = _share_out(amount, nodes, self.capacity[edges])
-            flow[edges] = np.where(ends[edges] == nodes, shares, -shares)
-        return flow
+        self.trees.take_back(self.passed, self.balance)
+        self._fill(_SINK, self.demand + np.minimum(self.balance, 0), self.flow)
+        returning = np.maximum(self.balance, 0) - self.supply
+        self.trees.take_back(self._settle(returning), returning)
+        self._fill(_SOURCE, -returning, self.flow)
+        inner = np.flatnonzero(self.core.arc >= 0)
+        self.flow[inner] = self.capacity[inner] - self.core.residual[self.core.arc[inner]]
+        return np.maximum(self.flow, 0) if self.graph.directed else self.flow
 
     def _settle(self, balance: Array) -> Array:
-        solver = Pseudoflow(self.start, self.neighbor, self.reverse, self.residual, balance)
-        while solver.advance():
-            pass
-        return solver.balance()
+        passed = self.trees.push(balance)
+        self.core.settle(balance)
+        return passed
 
-    def _edges_at(self, terminal: int, outer: Array, near: Ints, far: Ints) -> tuple[Array, Ints]:
-        """The edges that have this terminal at their `near` end only, and their other ends."""
-        here, there = self.role[near[outer]] == terminal, self.role[far[outer]] == terminal
-        forward = outer[here & ~there]
-        backward = outer[:0] if self.graph.directed else outer[there & ~here]
-        return np.concatenate([forward, backward]), np.concatenate([far[forward], near[backward]])
-
-    def _totals(self, edges: Array, nodes: Ints) -> Array:
-        totals = np.zeros(self.graph.node_count, np.int64)
-        np.add.at(totals, nodes, self.capacity[edges])
-        return totals
+    def _fill(self, terminal: int, *amounts: Array) -> Array:
+        graph = self.graph
+        ends = (graph.tail, graph.head) if terminal == _SOURCE else (graph.head, graph.tail)
+        return fill_from_terminal(
+            self.role, terminal, *ends, self.capacity, graph.directed, *amounts
+        )
 
 
-def _share_out(amount: Array, nodes: Ints, capacity: Array) -> Array:
-    """Fill each node's edges in turn with its amount."""
-    order = np.argsort(nodes, kind="stable")
-    before = np.cumsum(capacity[order]) - capacity[order]
-    before -= before[np.searchsorted(nodes[order], nodes[order])]
-    shares = np.empty_like(capacity)
-    shares[order] = (amount[nodes[order]] - before).clip(0, capacity[order])
-    return shares
+class _Core:
+    """The residual network on some of the nodes. `arc` is each edge's, or -1."""
+
+    def __init__(self, graph: Graph, capacity: Array, is_inside: Mask) -> None:
+        self.nodes = np.flatnonzero(is_inside)
+        number = np.full(graph.node_count, -1, np.int32)
+        number[self.nodes] = np.arange(len(self.nodes), dtype=np.int32)
+        self.start, self.exits, self.residual, self.arc = residual_arcs(
+            number, len(self.nodes), graph.tail, graph.head, capacity, graph.directed
+        )
+
+    def settle(self, balance: Array) -> None:
+        balance[self.nodes] = settled(self.start, self.exits, self.residual, balance[self.nodes])
+
+    def spread(self, reached: Mask) -> None:
+        reached[self.nodes] = spread(self.start, self.exits, self.residual, reached[self.nodes])

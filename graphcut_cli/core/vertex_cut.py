@@ -13,8 +13,8 @@ from graphcut_cli.core.mincut import cut_between_components, hubs_first_at_rando
 from graphcut_cli.core.partition import Partition
 from graphcut_cli.feedback import InputError, note
 from graphcut_cli.kernels.absorb import Absorber
-from graphcut_cli.kernels.pseudoflow import Pseudoflow
-from graphcut_cli.kernels.residual import pair_arcs, spread
+from graphcut_cli.kernels.pseudoflow import settled
+from graphcut_cli.kernels.residual import pair_arcs, residual_arcs, spread
 
 _ENDLESS = 2**62
 
@@ -54,14 +54,12 @@ def vertex_cut_between(graph: Graph) -> Partition:
             "an edge leads straight from a source to a sink, so no loss of other nodes parts "
             "them. Remove that edge, or drop --vertex-cut to cut edges."
         )
-    start, neighbor, reverse, residual = _network(count, tail, head)
+    nodes = np.arange(2 * count, dtype=np.int32)
+    network = residual_arcs(nodes, 2 * count, *_split(count, tail, head), True)[:3]
     # The terminals' neighbours get more than they can pass on, so they stay on their own side.
     balance = np.zeros(2 * count, np.int64)
     balance[fed], balance[drained + count] = 2, -2
-    solver = Pseudoflow(start, neighbor, reverse, residual, balance)
-    while solver.advance():
-        pass
-    is_entered, is_left = spread(start, neighbor, residual, solver.balance() > 0).reshape(2, count)
+    is_entered, is_left = spread(*network, settled(*network, balance) > 0).reshape(2, count)
     return _without(is_entered & ~is_left, is_left | is_source)
 
 
@@ -76,15 +74,11 @@ def _arcs(graph: Graph) -> tuple[Ints, Ints]:
     return np.concatenate([graph.tail, graph.head]), np.concatenate([graph.head, graph.tail])
 
 
-def _network(count: int, tail: Ints, head: Ints) -> tuple[Ints, Ints, Ints, Array]:
-    """Return `start`, `neighbor`, `reverse` and `residual`. No edge is narrow enough to be cut."""
+def _split(count: int, tail: Ints, head: Ints) -> tuple[Ints, Ints, Array]:
+    """The network's tails, heads and capacities. No edge is narrow enough to be cut."""
     nodes = np.arange(count, dtype=np.int32)
-    tail, head = np.concatenate([nodes, tail + count]), np.concatenate([nodes + count, head])
-    start, neighbor, reverse, forward = pair_arcs(2 * count, tail, head)
-    residual = np.zeros(len(neighbor), np.int64)
-    residual[start[count] :] = count
-    residual[forward[:count]], residual[reverse[forward[:count]]] = 1, 0
-    return start, neighbor, reverse, residual
+    capacity = np.repeat(np.array([1, count], np.int64), [count, len(tail)])
+    return np.concatenate([nodes, tail + count]), np.concatenate([nodes + count, head]), capacity
 
 
 def _separator(graph: Graph) -> Array:
@@ -112,14 +106,17 @@ class _Search:
 
     def __init__(self, graph: Graph) -> None:
         self.count = graph.node_count
-        *self.arcs, self.capacity = _network(self.count, *_arcs(graph))
+        tail, head, capacity = _split(self.count, *_arcs(graph))
+        *self.arcs, forward = pair_arcs(2 * self.count, tail, head)
+        self.capacity = np.zeros(2 * len(tail))
+        self.capacity[forward] = capacity
 
     def sparing(self, spared: int, others: Ints, best: Ints) -> Ints:
         """The fewest nodes that part `spared` from one of the others, if fewer than `best`."""
         # Flows end at the others' exits, which leaves each of them free to be in the cut.
         order = np.append(spared, others + self.count).astype(np.int32)
         start, neighbor, reverse = self.arcs
-        absorber = Absorber(start, neighbor, reverse, self.capacity.astype(float), order)
+        absorber = Absorber(start, neighbor, reverse, self.capacity.copy(), order)
         is_over = False
         while not is_over:
             is_over, _, side = absorber.absorb(len(best), 3, _ENDLESS, ROUND_STEPS)

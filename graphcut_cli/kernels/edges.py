@@ -6,6 +6,8 @@ import cython
 import numpy as np
 from cython.cimports.graphcut_cli.kernels.sets import number_sets, unite
 
+MIXER = cython.declare(cython.ulonglong, 0x9E3779B97F4A7C15)
+
 
 def components(
     node_count: cython.int, tail: cython.const_int[::1], head: cython.const_int[::1]
@@ -47,6 +49,76 @@ def first_of_pair(
                 seen[other, 1] = edge
             first[edge] = seen[other, 1]
     return result
+
+
+def may_repeat(
+    tail: cython.const_int[::1], head: cython.const_int[::1], directed: cython.bint
+) -> bool:
+    """False if no two edges have the same ends. True is nearly always right too.
+
+    Each edge sets two bits of one word in a table that stays in the cache. Only the edges of a word
+    in which some edge found its bits set are compared.
+    """
+    bits: cython.int = int(tail.shape[0] // 4 + 1).bit_length()
+    table: cython.ulonglong[::1] = np.zeros(1 << bits, np.uint64)
+    is_suspect: cython.uchar[::1] = np.zeros(1 << bits, np.uint8)
+    keys = np.empty(tail.shape[0], np.uint64)
+    kept: cython.ulonglong[::1] = keys
+    one: cython.ulonglong = 1
+    clashes: cython.Py_ssize_t = 0
+    count: cython.Py_ssize_t = 0
+    with cython.nogil:
+        for edge in range(tail.shape[0]):
+            key = _scrambled(tail[edge], head[edge], directed)
+            word, mask = key >> (64 - bits), one << (key >> 24 & 63) | one << (key >> 30 & 63)
+            if table[word] & mask == mask:
+                is_suspect[word] = True
+                clashes += 1
+                if clashes > 100 + edge // 8:  # far more than by chance
+                    with cython.gil:
+                        return True
+            table[word] |= mask
+    with cython.nogil:
+        for edge in range(tail.shape[0]):
+            kept[count] = _scrambled(tail[edge], head[edge], directed)
+            count += is_suspect[kept[count] >> (64 - bits)]
+    return not np.diff(np.sort(keys[:count])).all()
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+def _scrambled(tail: cython.uint, head: cython.uint, directed: cython.bint) -> cython.ulonglong:
+    """A different number for each pair."""
+    key: cython.ulonglong = tail if directed else min(tail, head)
+    key = (key << 32 | (head if directed else max(tail, head))) * MIXER
+    return (key ^ key >> 32) * MIXER
+
+
+def narrowed(ends: cython.const_longlong[:, :], least: cython.longlong, span: int) -> Any:
+    """Split rows of two numbers into tails and heads that count from `least`. Mark those in use."""
+    tails, heads = np.empty((2, ends.shape[0]), np.int32)
+    used = np.zeros(span, bool)
+    tail: cython.int[::1] = tails
+    head: cython.int[::1] = heads
+    is_used: cython.uchar[::1] = used.view(np.uint8)
+    with cython.nogil:
+        for edge in range(ends.shape[0]):
+            first, second = ends[edge, 0] - least, ends[edge, 1] - least
+            tail[edge], head[edge] = first, second
+            is_used[first] = is_used[second] = True
+    return tails, heads, used
+
+
+def bounds(ends: cython.const_longlong[:, :]) -> tuple[int, int]:
+    """The least and the greatest in rows of two numbers. NumPy is slow on such short rows."""
+    least: cython.longlong = ends[0, 0]
+    most: cython.longlong = least
+    with cython.nogil:
+        for edge in range(ends.shape[0]):
+            least = min(least, min(ends[edge, 0], ends[edge, 1]))
+            most = max(most, max(ends[edge, 0], ends[edge, 1]))
+    return least, most
 
 
 def adjacency(

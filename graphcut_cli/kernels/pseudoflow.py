@@ -1,10 +1,17 @@
-"""Maximum flow by highest-label pseudoflow (Hochbaum, 2008; Chandran and Hochbaum, 2009)."""
+"""Maximum flow by pseudoflow (Hochbaum, 2008; Chandran and Hochbaum, 2009)."""
 
 from typing import Any
 
 import cython
 import numpy as np
+from cython.cimports.cpython.exc import PyErr_CheckSignals
+from cython.cimports.graphcut_cli.kernels.cache import prefetch
 
+# For each node:
+LOW_PUSHES = cython.declare(cython.longlong, 8)
+MOST_PARDONED = cython.declare(cython.longlong, 12)
+
+Exit = cython.struct(neighbor=cython.int, arc=cython.int)
 Node = cython.struct(
     excess=cython.longlong,
     parent=cython.int,
@@ -16,6 +23,14 @@ Node = cython.struct(
 )
 
 
+def settled(start: Any, exits: Any, residual: Any, balance: Any) -> Any:
+    """Send all the flow that can go from excesses to deficits. Return the balance that is left."""
+    solver = Pseudoflow(start, exits, residual, balance)
+    while solver.advance():
+        PyErr_CheckSignals()
+    return solver.balance()
+
+
 @cython.final
 @cython.cclass
 class Pseudoflow:
@@ -23,11 +38,13 @@ class Pseudoflow:
 
     Nodes form a forest in which only roots hold an excess or a deficit. A tree with an excess
     hangs itself under a node one label lower and pushes; an arc that fills splits the tree.
+
+    The highest label goes first, which gathers excess on the way. Single units, as in a matching,
+    mostly have a deficit nearby, so there the lowest goes first, until the ways prove long.
     """
 
     start: cython.const_int[::1]
-    neighbor: cython.const_int[::1]
-    reverse: cython.const_int[::1]
+    exits: Exit[::1]
     residual: cython.longlong[::1]
     node: Node[::1]
     label: cython.int[::1]
@@ -36,25 +53,28 @@ class Pseudoflow:
     first_root: cython.int[::1]
     last_root: cython.int[::1]
     highest: cython.int
+    lowest: cython.int
     size: cython.int
-    raises: cython.longlong
+    raises: cython.longlong  # since the labels were last distances
+    pardoned: cython.longlong  # those before the last step to label 0, which shows progress
     queue: cython.int[::1]
+    low_pushes: cython.longlong  # how many more may be made with the lowest label first
 
-    def __init__(
-        self, start: Any, neighbor: Any, reverse: Any, residual: Any, balance: Any
-    ) -> None:
-        self.start, self.neighbor, self.reverse, self.residual = start, neighbor, reverse, residual
+    def __init__(self, start: Any, exits: Any, residual: Any, balance: Any) -> None:
+        self.start, self.residual = start, residual
+        self.exits = exits.ravel().view([("neighbor", np.int32), ("arc", np.int32)])
         self.size = len(balance)
         links = ["parent", "parent_arc", "first_child", "next", "previous", "next_child"]
         layout = [("excess", np.longlong), *((link, np.int32) for link in links)]
-        nodes = np.full(4 * self.size, -1, np.int64).view(layout)
-        nodes["excess"] = balance
+        nodes = np.full(4 * (self.size + 1), -1, np.int64).view(layout)
+        nodes["excess"][: self.size] = balance
         self.node, self.current = nodes, start.copy()
-        self.label = np.zeros(self.size, np.int32)
-        self.label_count = np.zeros(self.size + 3, np.int32)
-        self.first_root, self.last_root = np.full((2, self.size + 3), -1, np.int32)
-        self.highest = self.raises = 0
-        self.queue = np.empty(self.size, np.int32)
+        self.label, self.queue = np.empty((2, self.size), np.int32)
+        self.label_count, self.last_root = np.zeros((2, self.size + 3), np.int32)
+        self.first_root = np.full(self.size + 3, -1, np.int32)
+        self.highest = self.lowest = self.raises = self.pardoned = 0
+        excess = balance[balance > 0]
+        self.low_pushes = LOW_PUSHES * self.size if excess.sum() < 2 * len(excess) else 0
         for node in range(self.size):
             self.label[node] = self.node[node].excess > 0
             self.label_count[self.label[node]] += 1
@@ -62,26 +82,41 @@ class Pseudoflow:
                 self._queue_root(node)
 
     def balance(self) -> Any:
-        return np.asarray(self.node)["excess"]
+        return np.asarray(self.node)["excess"][: self.size]
 
     def advance(self) -> bool:
         """Work for a moment; return whether there is more to do."""
         with cython.nogil:
             for _ in range(1_000_000):
                 # Stranded excess would otherwise climb label by label until a gap opens.
-                if self.raises > 2 * self.size:
+                if self.raises - self.pardoned > self.size:
                     self._label_by_distance()
                 while self.highest >= 0 and self.first_root[self.highest] < 0:
                     self.highest -= 1
                 if self.highest < 0:
                     break
-                root = self.first_root[self.highest]
-                self.first_root[self.highest] = self.node[root].next
-                if self.highest > 0 and self.label_count[self.highest - 1] == 0:
+                label = self.highest
+                if self.low_pushes > 0:
+                    while self.first_root[self.lowest] < 0:
+                        self.lowest += 1
+                    label = self.lowest
+                root = self.first_root[label]
+                self.first_root[label] = following = self.node[root].next
+                if following >= 0:
+                    self._prefetch_around(following)
+                if label > 0 and self.label_count[label - 1] == 0:
                     self._retire(root)
                 else:
                     self._process(root)
         return self.highest >= 0
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    def _prefetch_around(self, node: cython.int) -> cython.void:
+        for way in range(self.current[node], min(self.current[node] + 6, self.start[node + 1])):
+            prefetch(cython.address(self.residual[self.exits[way].arc]))
+            prefetch(cython.address(self.node[self.exits[way].neighbor]))
 
     @cython.cfunc
     @cython.nogil
@@ -90,7 +125,7 @@ class Pseudoflow:
         found: cython.int = 0
         position: cython.int = 0
         retired = self.size + 2
-        self.highest = self.raises = 0
+        self.highest = self.raises = self.pardoned = 0
         for node in range(self.size):
             self.label[node] = 0 if self.node[node].excess < 0 else retired
             self.queue[found] = node
@@ -103,9 +138,9 @@ class Pseudoflow:
             self.label_count[self.label[node]] += 1
             if self.node[node].excess > 0:
                 self._queue_root(node)
-            for arc in range(self.start[node], self.start[node + 1]):
-                other: cython.int = self.neighbor[arc]
-                if self.label[other] == retired and self.residual[self.reverse[arc]] > 0:
+            for way in range(self.start[node], self.start[node + 1]):
+                other: cython.int = self.exits[way].neighbor
+                if self.label[other] == retired and self.residual[self.exits[way].arc ^ 1] > 0:
                     while other >= 0 and self.label[other] == retired:
                         self.label[other], self.queue[found] = self.label[node] + 1, other
                         found += 1
@@ -116,12 +151,14 @@ class Pseudoflow:
     def _queue_root(self, root: cython.int) -> cython.void:
         label = self.label[root]
         self.node[root].next = -1
+        prefetch(cython.address(self.exits[self.current[root]]))
         if self.first_root[label] < 0:
             self.first_root[label] = root
         else:
             self.node[self.last_root[label]].next = root
         self.last_root[label] = root
         self.highest = max(self.highest, label)
+        self.lowest = min(self.lowest, label)
 
     @cython.cfunc
     @cython.nogil
@@ -130,10 +167,13 @@ class Pseudoflow:
         label = self.label[root]
         node = root
         while node >= 0:
-            for arc in range(self.current[node], self.start[node + 1]):
-                if self.label[self.neighbor[arc]] == label - 1 and self.residual[arc] > 0:
-                    self.current[node] = arc
-                    self._hang(node, arc)
+            for way in range(self.current[node], self.start[node + 1]):
+                other, arc = self.exits[way].neighbor, self.exits[way].arc
+                if self.label[other] == label - 1 and self.residual[arc] > 0:
+                    self.current[node] = way
+                    if label == 1 and self.low_pushes <= 0:
+                        self.pardoned = min(self.raises, MOST_PARDONED * self.size)
+                    self._hang(node, other, arc)
                     self._push(root)
                     return
             self.node[node].next_child = self.node[node].first_child
@@ -170,9 +210,8 @@ class Pseudoflow:
 
     @cython.cfunc
     @cython.nogil
-    def _hang(self, node: cython.int, arc: cython.int) -> cython.void:
-        """Make `node` the root of its tree, and a child of the node that `arc` leads to."""
-        parent = self.neighbor[arc]
+    def _hang(self, node: cython.int, parent: cython.int, arc: cython.int) -> cython.void:
+        """Make `node` the root of its tree, and a child of `parent`, to which `arc` leads."""
         while node >= 0:
             old_parent, old_arc = self.node[node].parent, self.node[node].parent_arc
             if old_parent >= 0:
@@ -181,23 +220,24 @@ class Pseudoflow:
             self.node[node].parent, self.node[node].parent_arc = parent, arc
             self.node[node].next, self.node[node].previous = sibling, -1
             self.node[parent].first_child = node
-            if sibling >= 0:
-                self.node[sibling].previous = node
-            if old_parent >= 0:
-                arc = self.reverse[old_arc]
-            parent, node = node, old_parent
+            self._at(sibling).previous = node
+            parent, node, arc = node, old_parent, old_arc ^ 1
 
     @cython.cfunc
     @cython.nogil
     def _detach(self, node: cython.int) -> cython.void:
         before, after = self.node[node].previous, self.node[node].next
-        if before >= 0:
-            self.node[before].next = after
-        else:
-            self.node[self.node[node].parent].first_child = after
-        if after >= 0:
-            self.node[after].previous = before
+        self._at(before).next = after
+        self._at(after).previous = before
+        self._at(self.node[node].parent | ~(before >> 31)).first_child = after
         self.node[node].parent = -1
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    def _at(self, node: cython.uint) -> cython.pointer[Node]:
+        """Node -1 is a spare one. Writing to it is quicker than a branch that is hard to guess."""
+        return cython.address(self.node[min(node, cython.cast(cython.uint, self.size))])
 
     @cython.cfunc
     @cython.nogil
@@ -213,7 +253,8 @@ class Pseudoflow:
                 self._detach(node)
                 self._queue_root(node)
             self.residual[arc] -= amount
-            self.residual[self.reverse[arc]] += amount
+            self.low_pushes -= 1
+            self.residual[arc ^ 1] += amount
             node = parent
         self.node[node].excess += amount
         if 0 < self.node[node].excess <= amount:

@@ -5,6 +5,8 @@ from typing import Any
 import cython
 import numpy as np
 
+from graphcut_cli.kernels.edges import first_of_pair, may_repeat
+
 
 def pair_arcs(
     node_count: cython.int, tail: cython.const_int[::1], head: cython.const_int[::1]
@@ -32,34 +34,62 @@ def pair_arcs(
     return starts[: node_count + 1], neighbors, reverses, arcs
 
 
-def fill_capacities(
+def residual_arcs(
+    number: cython.const_int[::1],
+    count: cython.int,
     tail: cython.const_int[::1],
     head: cython.const_int[::1],
     capacity: cython.const_longlong[::1],
-    pair: cython.const_int[::1],
-    pair_arc: cython.const_int[::1],
-    reverse: cython.const_int[::1],
     directed: cython.bint,
-) -> tuple[Any, Any]:
-    """Return each edge's arc within its pair (-1 if it has none), and the arcs' residuals."""
-    arcs, residuals = np.full(tail.shape[0], -1, np.int32), np.zeros(reverse.shape[0], np.int64)
-    arc_of: cython.int[::1] = arcs
+) -> tuple[Any, Any, Any, Any]:
+    """Lay out the edges between nodes whose new `number` is not -1.
+
+    Arcs `a` and `a ^ 1` are opposite, so that a push touches one cache line. Return where each
+    node's exits start, the exits as rows of a neighbour and an arc, each arc's residual, and each
+    edge's arc or -1.
+    """
+    is_shared: cython.bint = directed and count and may_repeat(tail, head, False)
+    if is_shared:  # by two opposite edges
+        arcs = first_of_pair(number.shape[0], np.minimum(tail, head), np.maximum(tail, head))
+    else:
+        arcs = np.full(tail.shape[0], -1, np.int32)
+    starts, residuals = np.zeros(count + 2, np.int32), np.empty(2 * tail.shape[0], np.int64)
+    arc: cython.int[::1] = arcs
+    free: cython.int[::1] = starts[1:]
     residual: cython.longlong[::1] = residuals
+    size: cython.int = 0
     with cython.nogil:
-        for edge in range(tail.shape[0]):
-            if pair[edge] >= 0:
-                arc: cython.int = pair_arc[pair[edge]]
-                if tail[edge] > head[edge]:
-                    arc = reverse[arc]
-                arc_of[edge], residual[arc] = arc, capacity[edge]
-                if not directed:
-                    residual[reverse[arc]] = capacity[edge]
-    return arcs, residuals
+        for edge in range(tail.shape[0] if count else 0):
+            first, second = number[tail[edge]], number[head[edge]]
+            if first < 0 or second < 0:
+                arc[edge] = -1
+            elif is_shared and arc[edge] != edge:
+                arc[edge] = arc[arc[edge]] + 1
+                residual[arc[edge]] = capacity[edge]
+            else:
+                arc[edge], residual[size] = size, capacity[edge]
+                residual[size + 1] = 0 if directed else capacity[edge]
+                size += 2
+                free[first + 1] += 1
+                free[second + 1] += 1
+        for node in range(count):
+            free[node + 1] += free[node]
+    exits = np.empty((size + 1, 2), np.int32)  # one spare, so that every start has an address
+    way: cython.int[:, ::1] = exits
+    with cython.nogil:
+        for edge in range(tail.shape[0] if count else 0):
+            if arc[edge] & 1 == 0:
+                first, second = number[tail[edge]], number[head[edge]]
+                forward, backward = free[first], free[second]
+                free[first], free[second] = forward + 1, backward + 1
+                way[forward, 0], way[forward, 1] = second, arc[edge]
+                way[backward, 0], way[backward, 1] = first, arc[edge] + 1
+    return starts[: count + 1], exits, residuals[:size], arcs
 
 
 def spread(
     start: cython.const_int[::1],
-    neighbor: cython.const_int[::1],
+    exits: cython.const_int[:, ::1],
     residual: cython.const_longlong[::1],
     seeds: Any,
 ) -> Any:
@@ -67,15 +97,17 @@ def spread(
     result = seeds.copy()
     reached: cython.uchar[::1] = result.view(np.uint8)
     size: cython.Py_ssize_t = np.count_nonzero(seeds)
-    queue: cython.Py_ssize_t[::1] = np.pad(np.flatnonzero(seeds), (0, len(seeds) - size))
+    queue: cython.Py_ssize_t[::1] = np.empty(len(seeds), np.intp)
+    np.asarray(queue)[:size] = np.flatnonzero(seeds)
     position: cython.Py_ssize_t = 0
     with cython.nogil:
         while position < size:
             node = queue[position]
             position += 1
-            for arc in range(start[node], start[node + 1]):
-                if not reached[neighbor[arc]] and residual[arc] > 0:
-                    reached[neighbor[arc]] = True
-                    queue[size] = neighbor[arc]
+            for way in range(start[node], start[node + 1]):
+                other = exits[way, 0]
+                if not reached[other] and residual[exits[way, 1]] > 0:
+                    reached[other] = True
+                    queue[size] = other
                     size += 1
     return result

@@ -14,7 +14,7 @@ from graphcut_cli.files.graphs.options import GraphOptions
 from graphcut_cli.files.graphs.rows import quoted
 from graphcut_cli.files.numbers import format_number
 from graphcut_cli.kernels.arcs import has_repeats
-from graphcut_cli.kernels.edges import first_of_pair
+from graphcut_cli.kernels.edges import first_of_pair, may_repeat
 
 MAX_SIZE = 500_000_000  # nodes, and edges: both arcs of each edge need a 32-bit index
 SPARE_NODES = 1_000_000  # how many more nodes a header may declare than the file has bytes
@@ -92,8 +92,13 @@ def check_declared_size(nodes: float, edges: float, file_size: int) -> None:
 
 
 def assemble(
-    listing: Listing, options: GraphOptions, directed: bool = False, use: WeightUse = "amounts"
+    listing: Listing,
+    options: GraphOptions,
+    directed: bool | None = None,
+    use: WeightUse = "amounts",
 ) -> NamedGraph:
+    """`directed` is None unless the graph is for a cut between sources and sinks."""
+    is_flow, directed = directed is not None, bool(directed)
     if not listing.names:
         raise InputError("the graph has no nodes.")
     if directed:
@@ -112,9 +117,13 @@ def assemble(
     # A full matrix lists its edges twice, so looking for repeats would be wasted.
     is_listed_twice = listing.mirrored and listing.directed is None and not listing.is_triangle
     if (
-        directed
-        or is_listed_twice
-        or has_repeats(*graph.adjacency[:2])
+        (is_listed_twice and not directed)
+        # Lists of neighbours show repeats soonest, but a flow has no other use for them.
+        or (
+            may_repeat(graph.tail, graph.head, directed)
+            if is_flow
+            else has_repeats(*graph.adjacency[:2])
+        )
         or len(set(loops.tolist())) < len(loops)
     ):
         rows, weight = _merge_repeats(listing, weight, options, directed)

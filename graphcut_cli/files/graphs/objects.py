@@ -8,13 +8,15 @@ from typing import Any
 import numpy as np
 
 from graphcut_cli.core.arrays import Array, Floats
+from graphcut_cli.core.graph import renumber_kept
 from graphcut_cli.feedback import InputError, UsageError, blamed_on_file, note
 from graphcut_cli.files.graphs.attributes import weight_attribute
 from graphcut_cli.files.graphs.dense import check_square, from_dense, shows_a_matrix
 from graphcut_cli.files.graphs.direction import as_matrix
-from graphcut_cli.files.graphs.listing import Listing, check_declared_size
+from graphcut_cli.files.graphs.listing import MAX_SIZE, Listing, check_declared_size
 from graphcut_cli.files.graphs.options import GraphOptions
 from graphcut_cli.files.graphs.rows import numbers_in, quoted
+from graphcut_cli.kernels.edges import bounds, narrowed
 
 
 def from_object(source: Any, options: GraphOptions) -> Listing:
@@ -143,12 +145,18 @@ def _from_numbers(ends: Any) -> Listing:
                 "For coordinates, use --format points."
             )
         ends = ends.astype(np.int64)
-    if len(ends) and ends.min() >= 0 and ends.max() <= 4 * ends.size:
-        used = np.zeros(int(ends.max()) + 1, bool)
-        used[ends] = True
-        names, numbers = np.flatnonzero(used), (np.cumsum(used, dtype=np.int32) - 1)[ends]
-    else:
-        names, numbers = np.unique(ends, return_inverse=True)
+    elif ends.dtype == np.uint64 and ends.max(initial=0) < 2**63:
+        ends = ends.view(np.int64)
+    if len(ends) and np.can_cast(ends.dtype, np.int64):
+        ends = np.require(ends, np.int64, "A")
+        least, most = bounds(ends)
+        if most - least < min(4 * ends.size, MAX_SIZE):
+            tail, head, used = narrowed(ends, least, most - least + 1)
+            if used.all():
+                return Listing(range(least, most + 1), tail, head)
+            number = renumber_kept(used)
+            return Listing((least + np.flatnonzero(used)).tolist(), number[tail], number[head])
+    names, numbers = np.unique(ends, return_inverse=True)
     tail, head = np.ascontiguousarray(numbers.reshape(-1, 2).T, np.int32)
     return Listing(names.tolist(), tail, head)
 

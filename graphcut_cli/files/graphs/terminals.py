@@ -1,8 +1,9 @@
 """The sources and sinks of a cut, from their names to a flow network."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from numbers import Real
 from typing import TYPE_CHECKING, Any
 
 from graphcut_cli.checks import require_switch
@@ -15,6 +16,8 @@ from graphcut_cli.files.graphs.rows import clean_name, quoted
 
 if TYPE_CHECKING:
     from graphcut_cli.files.graphs.pairs import NodePairs
+
+_FEW = 4  # names that are found sooner by going through all than by making a dictionary
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -57,23 +60,39 @@ class Terminals:
 
 def find_nodes(names: Sequence[Any], wanted: Sequence[Any], listing: Listing) -> list[int]:
     """A name matches as it is, or else as text or as a number: the shell has only text."""
-    number = {} if isinstance(names, range) else {name: node for node, name in enumerate(names)}
+    number = _numbering(names, len(wanted))
     found = []
     for name in wanted:
         text = clean_name(str(name))
         spellings = [name, text]
         if re.fullmatch(r"0|[1-9][0-9]{0,18}", text):
             spellings.append(int(text))
-            if isinstance(names, range) and int(text) in names:
-                number[text] = names.index(int(text))
-        node = next((number[each] for each in spellings if each in number), None)
+        node = next((node for node in map(number, spellings) if node is not None), None)
         if node is None and (known := _known_otherwise(text, listing)) is not None:
             note(f"{quoted(text)} is the node {quoted(known)}.")
-            node, text = number.get(known), str(known)
+            node, text = number(known), str(known)
         if node is None:
             raise InputError(_unknown_node(text, listing.names))
         found.append(node)
     return found
+
+
+def _numbering(names: Sequence[Any], searches: int) -> Callable[[Any], int | None]:
+    """A function from a name to its node, if there is one."""
+    if searches > _FEW and not isinstance(names, range):
+        return {name: node for node, name in enumerate(names)}.get
+
+    def search(name: Any) -> int | None:
+        if isinstance(names, range):  # which is quick only for Python's own integers
+            if not (isinstance(name, Real) and name % 1 == 0):
+                return None
+            name = int(name)
+        try:
+            return names.index(name)
+        except ValueError:
+            return None
+
+    return search
 
 
 def _known_otherwise(alias: str, listing: Listing) -> Any:
