@@ -95,6 +95,29 @@ def _scrambled(tail: cython.uint, head: cython.uint, directed: cython.bint) -> c
     return (key ^ key >> 32) * MIXER
 
 
+def is_sorted_mirror(
+    node_count: cython.int,
+    tail: cython.const_int[::1],
+    head: cython.const_int[::1],
+    weight: cython.const_double[::1] = None,
+) -> bool:
+    """Whether the arcs rise strictly by tail and then head, and each has a like one back."""
+    unmatched: cython.int[::1] = np.zeros(node_count, np.int32)  # each node's first such arc
+    for arc in range(1, tail.shape[0]):
+        if tail[arc] > tail[arc - 1]:
+            unmatched[tail[arc]] = arc
+        elif tail[arc] < tail[arc - 1] or head[arc] <= head[arc - 1]:
+            return False
+    for arc in range(tail.shape[0]):
+        back = unmatched[head[arc]]
+        if back == tail.shape[0] or tail[back] != head[arc] or head[back] != tail[arc]:
+            return False
+        if weight is not None and weight[back] != weight[arc]:
+            return False
+        unmatched[head[arc]] += 1
+    return True
+
+
 def narrowed(ends: cython.const_longlong[:, :], least: cython.longlong, span: int) -> Any:
     """Split rows of two numbers into tails and heads that count from `least`. Mark those in use."""
     tails, heads = np.empty((2, ends.shape[0]), np.int32)

@@ -5,13 +5,14 @@ from typing import Any
 import cython
 import numpy as np
 from cython.cimports.libc.float import DBL_MAX, DBL_MIN
-from cython.cimports.libc.math import INFINITY, NAN
+from cython.cimports.libc.math import INFINITY, NAN, fma
 from cython.cimports.libc.stdio import snprintf
 from cython.cimports.libc.stdlib import strtod
 
 NEWLINE = cython.declare(cython.uchar, 10)
 QUOTE = cython.declare(cython.uchar, 34)
 SPACE = cython.declare(cython.uchar, 32)
+NINETEEN_DIGITS = cython.declare(cython.ulonglong, 1_000_000_000_000_000_000)
 
 
 def split_rows(
@@ -169,28 +170,28 @@ def _parse_decimal(
     point: cython.uchar,
     powers: cython.double[::1],
 ) -> cython.double:
-    digits = cython.declare(cython.char[64])
-    count: cython.int = 0
     exponent: cython.longlong = 0
     written: cython.longlong = 0
-    value: cython.double = 0
+    digits: cython.ulonglong = 0
+    is_long: cython.bint = False
     sign: cython.double = -1 if text[at] == ord("-") else 1
     at += text[at] == ord("-") or text[at] == ord("+")
     if _is_infinity(text, at, end):
         return sign * INFINITY
-    has_digit: cython.bint = False
-    has_point: cython.bint = False
-    while at < end and (_is_digit(text[at]) or (text[at] == point and not has_point)):
-        if text[at] == point:
-            has_point = True
-        elif count < 40:
-            has_digit, digits[count] = True, text[at]
-            value = 10 * value + (text[at] - 48)
-            count += value > 0
-            exponent -= has_point
+    begin: cython.Py_ssize_t = at
+    point_at: cython.Py_ssize_t = -1
+    while at < end:
+        if _is_digit(text[at]):
+            is_long |= digits >= NINETEEN_DIGITS
+            digits = 10 * digits + (text[at] - 48)
+        elif text[at] == point and point_at < 0:
+            point_at = at
         else:
-            exponent += not has_point
+            break
         at += 1
+    digits_end: cython.Py_ssize_t = at
+    if point_at >= 0:
+        exponent = point_at + 1 - at
     if at + 1 < end and text[at] | 32 == ord("e"):
         negative: cython.bint = text[at + 1] == ord("-")
         at += 1 + (at + 2 < end and (negative or text[at + 1] == ord("+")))
@@ -198,12 +199,55 @@ def _parse_decimal(
             written = min(10 * written + text[at] - 48, 1000000)
             at += 1
         exponent += -written if negative else written
-    if at != end or not has_digit:
+    if at != end or digits_end - begin == (point_at >= 0):
         return NAN
-    if count == 0 or (count <= 15 and -22 <= exponent <= 22):
-        # Both numbers are exact, so one operation rounds correctly (Clinger, 1990).
-        power = powers[min(max(exponent, -exponent), 22)]
-        return sign * (value / power if exponent < 0 else value * power)
-    # Without a point, the C library reads it the same in every locale.
+    if not is_long and (digits == 0 or -22 <= exponent <= 22):
+        value = _scaled(digits, powers[min(max(exponent, -exponent), 22)], exponent < 0)
+        if value >= 0:
+            return sign * value
+    return sign * _by_library(text, begin, digits_end, exponent)
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+def _scaled(digits: cython.ulonglong, power: cython.double, divide: cython.bint) -> cython.double:
+    """Multiply or divide by an exact power of ten. Return -1 if the rounding is in doubt."""
+    high: cython.double = digits
+    rough: cython.double = high / power if divide else high * power
+    low: cython.double = cython.cast(cython.longlong, digits - cython.cast(cython.ulonglong, high))
+    if low == 0:  # both numbers are exact, so one operation rounds correctly (Clinger, 1990)
+        return rough
+    # A fused multiply-add gives what the operation lost, exactly. So `rest` is good to 50 bits.
+    rest: cython.double
+    if divide:
+        rest = (fma(-rough, power, high) + low) / power
+    else:
+        rest = fma(low, power, fma(high, power, -rough))
+    value: cython.double = rough + rest * (1 - 1e-12)
+    return value if value == rough + rest * (1 + 1e-12) else -1
+
+
+@cython.cfunc
+@cython.nogil
+def _by_library(
+    text: cython.const_uchar[::1],
+    begin: cython.Py_ssize_t,
+    end: cython.Py_ssize_t,
+    exponent: cython.longlong,
+) -> cython.double:
+    """Without its point, the C library reads a number the same in every locale."""
+    digits = cython.declare(cython.char[824])
+    count: cython.int = 0
+    for at in range(begin, end):
+        if not _is_digit(text[at]):
+            continue
+        if count < 800:
+            digits[count] = text[at]
+            count += count > 0 or text[at] != ord("0")
+        else:  # no tie has so many digits, so it only matters whether the rest are all 0
+            exponent += 1
+            if text[at] != ord("0"):
+                digits[count - 1] = ord("1")
     snprintf(cython.address(digits[count]), 24, b"e%lld", exponent)
-    return sign * min(max(strtod(digits, cython.NULL), DBL_MIN), DBL_MAX)
+    return min(max(strtod(digits, cython.NULL), DBL_MIN), DBL_MAX)

@@ -1,4 +1,5 @@
 import bz2
+import decimal
 import gzip
 import lzma
 
@@ -10,7 +11,7 @@ from graphcut_cli.feedback import InputError
 from graphcut_cli.files.graphs.listing import assemble
 from graphcut_cli.files.graphs.options import GraphOptions
 from graphcut_cli.files.graphs.reader import read_listing
-from graphcut_cli.files.graphs.rows import Names, blocks
+from graphcut_cli.files.graphs.rows import Names, blocks, numbers_in
 
 REPORTED = ROOT / "tests/reported/graphs"
 RECENT = [
@@ -181,6 +182,26 @@ def test_numbers_are_read_exactly_as_python_reads_them():
     ]
     rows = next(blocks(" ".join(words).encode() + b"\n"))
     assert rows.numbers(np.arange(len(words))).tolist() == list(map(float, words))
+
+
+def test_numbers_at_and_beside_ties_are_rounded_correctly():
+    rng = np.random.default_rng(1)
+    values = (rng.random(2000) * 10.0 ** rng.integers(-6, 40, 2000)).tolist()
+    words = []
+    with decimal.localcontext(prec=1000):
+        for value in values:
+            tie = (decimal.Decimal(value) + decimal.Decimal(np.nextafter(value, np.inf))) / 2
+            words += [f"{tie:.{places}e}" for places in (15, 16, 17, 18, 19, 45)]
+            words += [f"{tie:f}", f"{tie:.100f}1", f"{tie:.900f}1", f"{tie:.900f}"]
+    assert numbers_in(words).tolist() == list(map(float, words))
+
+
+def test_metis_rows_read_the_same_in_any_order(read):
+    edges = {("1", "2"): 4, ("1", "3"): 5}
+    assert read("3 2 1\n2 4 3 5\n1 4\n1 5\n", "a.graph") == edges
+    assert read("3 2 1\n3 5 2 4\n1 4\n1 5\n", "a.graph") == edges
+    with pytest.raises(InputError, match="weights 5 and 6"):
+        read("3 2 1\n2 4 3 5\n1 4\n1 6\n", "a.graph")
 
 
 def test_many_names_across_many_blocks():

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from itertools import compress
 
 from graphcut_cli.feedback import InputError
 from graphcut_cli.files.graphs.listing import Listing
@@ -9,10 +10,19 @@ from graphcut_cli.files.graphs.markup import DEFAULT, Attributes, Document
 from graphcut_cli.files.graphs.naming import with_labels
 from graphcut_cli.files.graphs.options import GraphOptions
 from graphcut_cli.files.graphs.signatures import xml_root
+from graphcut_cli.kernels.template import read_repeats
 
 _DRAWN_LABELS = ("NodeLabel", "EdgeLabel", "Label.Text")  # yEd's, inside a <data>
 _DRAWN = "drawn label"
 _KEY_DEFAULT = "\0"  # stands for the title while a <default> is open
+_PLAIN_EDGE = re.compile(
+    rb"""<edge((?:\s+[\w:.-]+="[^"<]*")+)\s*
+    (?:/> | >((?:\s*<data\ key="[^"<&\t\n]*">\s*[!-%'-;=-~][^<]*</data>)*)\s*</edge>)""",
+    re.VERBOSE,
+)
+_ATTRIBUTE = re.compile(rb'([\w:.-]+)="([^"]*)"')
+_DATA = re.compile(rb'<data key="([^"]*)">([^<]*)')
+_SHORT_RUN = 4096  # bytes; after a shorter run of like edges, eight times as many go to the parser
 
 
 def read_graphml(text: bytes, options: GraphOptions) -> Listing:
@@ -33,6 +43,49 @@ class _GraphML(Document):
         self._text: list[str] = []
         self._collect = self._text.append
         self._inside: list[int | None] = []
+        self._edge_start = -1  # of the last edge, in the bytes that the parser has had
+
+    def parse(self, text: bytes) -> None:
+        """The parser reads one edge, and a kernel all that follow it and differ only in values.
+
+        As the parser took the first for an edge, they are in no comment, CDATA or value.
+        """
+        at = left_out = pause = 0
+        while edge := _PLAIN_EDGE.search(text, at + pause):
+            self.parser.Parse(text[at : edge.end()])
+            at = edge.end()
+            if self._edge_start + left_out == edge.start():
+                at = self._add_repeats(text, edge)
+                blanks = _blanks_for(text, edge.end(), at)
+                self.parser.Parse(blanks)
+                left_out += at - edge.end() - len(blanks)
+            pause = 8 * _SHORT_RUN if at - edge.end() < _SHORT_RUN else 0
+        self.parser.Parse(text[at:], True)
+
+    def _add_repeats(self, text: bytes, edge: re.Match[bytes]) -> int:
+        """Add the edges like this one that follow it, and return where they end."""
+        own = [each for each in _ATTRIBUTE.finditer(text, *edge.span(1)) if each[1] != b"directed"]
+        data = list(_DATA.finditer(text, *edge.span(2))) if edge[2] else []
+        names, keys = ([each[1].decode() for each in found] for found in (own, data))
+        titles = [self._titles.get(key, key) for key in keys]
+        if len(set(titles)) < len(titles) or ("weight" in names and "weight" in titles):
+            return edge.end()
+        bounds = [edge.start(), *(at for each in own + data for at in each.span(2)), edge.end()]
+        pieces = [text[begin:end] for begin, end in zip(bounds[::2], bounds[1::2], strict=True)]
+        values, end = read_repeats(text, edge.end(), pieces)
+
+        width = len(own) + len(data)
+        numbers = range(len(self.tails), len(self.tails) + len(values) // width)
+        self.tails += values[names.index("source") :: width]
+        self.heads += values[names.index("target") :: width]
+        self.is_arc += self.is_arc[-1:] * len(numbers)
+        if "weight" in names:
+            weights = values[names.index("weight") :: width]
+            self.edge_columns["weight"].update(zip(numbers, weights, strict=True))
+        for place, title in enumerate(titles, len(own)):
+            column = list(map(str.strip, values[place::width]))
+            self.edge_columns[title].update(compress(zip(numbers, column, strict=True), column))
+        return end
 
     def start_key(self, attributes: Attributes) -> None:
         self._key = attributes
@@ -62,7 +115,7 @@ class _GraphML(Document):
             self._title = self._titles.get(key, key)
             self.parser.CharacterDataHandler = self._collect
         elif tag == self._edge_tag:
-            self.open_edge = len(self.tails)
+            self.open_edge, self._edge_start = len(self.tails), self.parser.CurrentByteIndex
             self.tails.append(attributes["source"])
             self.heads.append(attributes["target"])
             own = attributes.get("directed")
@@ -121,3 +174,9 @@ class _GraphML(Document):
         if _DRAWN in titles or all(map(made_up.fullmatch, listing.names)):
             return with_labels(listing, *labels)
         return with_labels(replace(listing, aliases=tuple(labels)))
+
+
+def _blanks_for(text: bytes, begin: int, end: int) -> bytes:
+    """White space that ends at the same line and column as this part, for the parser's errors."""
+    last_line = text[max(begin, text.rfind(b"\n", begin, end) + 1) : end]
+    return b"\n" * text.count(b"\n", begin, end) + b" " * len(last_line.decode())

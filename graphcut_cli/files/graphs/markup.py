@@ -58,11 +58,14 @@ class Document:
         self.listen()
         with blamed_on_file(self.format):
             try:
-                self.parser.Parse(text.lstrip(), True)
+                self.parse(text.lstrip())
             except KeyError as missing:
                 line = self.parser.CurrentLineNumber
                 raise InputError(f"line {line}: the attribute {missing} is missing.") from None
         return self._listing(options)
+
+    def parse(self, text: bytes) -> None:
+        self.parser.Parse(text, True)
 
     def listen(self) -> None:
         self.parser.StartElementHandler, self.parser.EndElementHandler = self._start, self._end

@@ -5,12 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from graphcut_cli.core.arrays import Ints
 from graphcut_cli.feedback import InputError
 from graphcut_cli.files.graphs.listing import Listing, check_declared_size
 from graphcut_cli.files.graphs.options import GraphOptions
 from graphcut_cli.files.graphs.rows import blocks, joined, skip_rows
-from graphcut_cli.kernels.edges import first_of_pair
+from graphcut_cli.kernels.edges import first_of_pair, is_sorted_mirror
 
 _HEADER = re.compile(
     rb"(?:[ \t]*(?:%.*)?\n)*+[ \t]*(\d{1,30})[ \t]+(\d{1,30})"
@@ -51,18 +50,18 @@ def read_metis(text: bytes, options: GraphOptions) -> Listing:
         rows.require(
             complete, rows.column(0), "a weight that the METIS header promises is missing."
         )
-        fields, row = (array[:: 1 + weighted] for array in rows.beyond(leading))
-        tails.append(node[row])
+        fields, row = rows.beyond(leading, step=1 + weighted)
+        tails.append(node.astype(np.int32).take(row))
         heads.append(rows.node_numbers(fields, nodes))
-        lines.append(rows.line[row])
+        lines.append(rows.line.astype(np.int32).take(row))
         if weighted:
             weights.append(rows.weights(fields + 1))
     tail, head, line = (joined(parts, np.int32) for parts in (tails, heads, lines))
     weight = joined(weights, float) if weighted else None
     listing = Listing(range(1, nodes + 1), tail, head, weight, line, False, mirrored=True)
-    first = first_of_pair(nodes, np.minimum(tail, head), np.maximum(tail, head))
-    _check_mentions(listing, first, edges)
-    if weight is not None and not np.array_equal(weight[first], weight):
+    do_weights_agree = is_sorted_mirror(nodes, tail, head, weight) or _check_mentions(listing)
+    _check_count(listing, edges)
+    if not do_weights_agree:
         return listing
     once = np.flatnonzero(tail <= head)
     return replace(
@@ -84,14 +83,21 @@ def _comment_lines(text: bytes, at: int, line: int) -> list[int]:
     return lines
 
 
-def _check_mentions(listing: Listing, first: Ints, edges: int) -> None:
-    tail, head = listing.tail, listing.head
+def _check_mentions(listing: Listing) -> bool:
+    """Refuse an edge that is listed at one end only. Say whether each pair has just one weight."""
+    tail, head, weight = listing.tail, listing.head, listing.weight
+    first = first_of_pair(len(listing.names), np.minimum(tail, head), np.maximum(tail, head))
     unreturned = np.flatnonzero(np.bincount(first, np.sign(head - tail)))
     if len(unreturned):
         raise InputError(
             f"{listing.places(unreturned[0])}: the edge between {listing.ends(unreturned[0])} is "
             "listed at one end only, and METIS needs both. For an edge list, use --format edges."
         )
+    return weight is None or np.array_equal(weight[first], weight)
+
+
+def _check_count(listing: Listing, edges: int) -> None:
+    tail, head = listing.tail, listing.head
     loops = np.count_nonzero(tail == head)
     if not len(tail) - loops <= 2 * edges <= len(tail) + loops:
         raise InputError(

@@ -44,12 +44,12 @@ class Rows:
         """The field in this column of each row. Every row must reach that far."""
         return self.start[:-1] + index
 
-    def beyond(self, index: int) -> tuple[Array, Array]:
-        """The fields from this column on, and the row of each."""
-        row = np.repeat(np.arange(len(self)), self.widths)
-        fields = np.arange(self.start[0], self.start[-1])
-        kept = fields - self.start[row] >= index
-        return fields[kept], row[kept]
+    def beyond(self, index: int, step: int = 1) -> tuple[Array, Array]:
+        """The fields from this column on, or every `step`th of them, and the row of each."""
+        counts = np.maximum(self.widths - index + step - 1, 0) // step
+        row = np.repeat(np.arange(len(self)), counts)
+        offsets = self.column(index) - step * (counts.cumsum() - counts)
+        return offsets.take(row) + np.arange(0, step * len(row), step), row
 
     def word(self, field: int) -> str:
         begin, end = self.span[field]

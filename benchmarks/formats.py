@@ -1,0 +1,58 @@
+"""A whole `mincut` process on each format, beside the quickest library that only reads it."""
+
+import sys
+from pathlib import Path
+
+import igraph
+import numpy as np
+from scipy import io, sparse
+from scipy.spatial import KDTree
+
+from benchmarks.families import Edges, edges, simple
+from benchmarks.measuring import GRAPHCUT, process, report_speedup, scratch
+
+READERS = {
+    "names.txt": "igraph.Graph.Read_Ncol",
+    "decimals.txt": "numpy.loadtxt",
+    "a.graph": "chszlablib.read_metis",
+    "a.mtx": "scipy.io.mmread",
+    "a.graphml": "igraph.Graph.Read_GraphML",
+    "a.gml": "igraph.Graph.Read_GML",
+    "a.net": "igraph.Graph.Read_Pajek",
+}
+
+
+def run(data: Path) -> None:
+    folder = scratch("formats")
+    write_all(folder, geometric(50_000))
+    for name, reader in READERS.items():
+        library = reader.rpartition(".")[0].removesuffix(".Graph")
+        script = f"import sys, {library}; {reader}(sys.argv[1])"
+        peer = process(sys.executable, "-c", script, folder / name).seconds
+        ours = process(GRAPHCUT, "mincut", folder / name).seconds
+        report_speedup(f"`mincut {name}`", ours, {f"`{reader}` alone": peer}, least=1)
+
+
+def geometric(nodes: int) -> Edges:
+    """Points in a square, each joined to its ten nearest, as in a road or sensor network."""
+    rng = np.random.default_rng(1)
+    points = rng.random((nodes, 2))
+    near = KDTree(points).query(points, 11)[1][:, 1:]
+    return simple(edges(np.repeat(np.arange(nodes), 10), near, rng.integers(1, 100, near.size)))
+
+
+def write_all(folder: Path, rows: Edges) -> None:
+    count = rows[:, :2].max() + 1
+    np.savetxt(folder / "names.txt", rows, "town_%d town_%d %d")
+    np.savetxt(folder / "decimals.txt", rows / [1, 1, 7], "%d %d %.17g")
+
+    ends = rows[:, :2].T.ravel(), rows[:, 1::-1].T.ravel()
+    matrix = sparse.csr_array((np.tile(rows[:, 2], 2), ends))
+    io.mmwrite(folder / "a.mtx", matrix, symmetry="symmetric")
+    pairs = np.split(np.c_[matrix.indices + 1, matrix.data], matrix.indptr[1:-1])
+    lines = [f"{count} {len(rows)} 1", *(" ".join(map(str, row.ravel())) for row in pairs)]
+    (folder / "a.graph").write_text("\n".join(lines) + "\n")
+
+    graph = igraph.Graph(count, rows[:, :2], edge_attrs={"weight": rows[:, 2].tolist()})
+    for name in ("a.graphml", "a.gml", "a.net"):
+        graph.write(str(folder / name))
