@@ -111,3 +111,21 @@ def test_a_square_that_may_be_edges_needs_its_format():
         gc.mincut(square)
     assert gc.mincut(square, 0, 2, format="matrix").value == 3
     assert gc.mincut(square, format="edges").nodes == [0, 2, 5, 9]
+
+
+@pytest.mark.parametrize("dtype", ["i1", "u2", ">i4", "i8", "u8", ">u8", "f4"])
+@pytest.mark.parametrize(("first", "step"), [(0, 1), (5, 1), (3, 2), (0, 40), (-2, 1), (-9, 3)])
+def test_node_numbers_of_any_type_and_spacing(dtype, first, step):
+    nodes = (abs(first) if "u" in dtype else first) + step * np.arange(4)
+    rows = np.asfortranarray(np.c_[nodes[1:], nodes[:-1], [5, 2, 4]], dtype)
+    cut = gc.mincut(rows, rows[0, 1], int(nodes[-1]))
+    assert (cut.value, cut.parts) == (2, [nodes[:2].tolist(), nodes[2:].tolist()])
+
+
+@pytest.mark.parametrize("directed", [False, True])
+def test_one_repeat_among_many_edges_is_found(directed):
+    rows = np.c_[np.arange(50_000), 1 + np.arange(50_000), np.full(50_000, 9)]
+    for repeated in np.random.default_rng(0).choice(rows, 5):
+        more = np.vstack([rows, repeated - [0, 0, 7]])
+        cut = gc.mincut(more, 0, 50_000, directed=directed, duplicates="min")
+        assert cut.value == 2

@@ -96,6 +96,14 @@ def test_infinite_edges_and_components(graphcut):
     assert graphcut_cli.mincut([(1, 2, math.inf), (2, 3, 1)], tree=True).tree[0] == (2, 1, math.inf)
 
 
+def test_pairs_take_names_as_our_own_tables_write_them(graphcut):
+    Path("net.csv").write_text("from,to,weight\n=A1,@b,3\n@b,'=c,2\n'=c,=c,1\n")
+    Path("pairs.csv").write_text("'=A1,'@b\n'=A1,'=c\n")
+    record = graphcut("mincut", "net.csv", "--pairs", "pairs.csv", "--json").json
+    found = [tuple(pair.values()) for pair in record["pairs"]]
+    assert found == [("=A1", "@b", 3), ("=A1", "'=c", 2)]
+
+
 def test_a_vertex_cut_is_named_in_a_note_and_in_the_report(graphcut):
     Path("bow.txt").write_text("a b\nb c\nc a\nc d\nd e\ne c\n")
     result = graphcut("mincut", "bow.txt", "--vertex-cut", "--report", "report.tsv")

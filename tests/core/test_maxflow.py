@@ -57,6 +57,47 @@ def test_matches_networkx_on_larger_graphs(directed):
         check_flow(graph, cut, sources, sinks)
 
 
+def with_hanging_trees(rng, directed):
+    count = 200
+    pairs = {(int(rng.integers(max(node - 9, 0), node)), node) for node in range(1, count)}
+    pairs |= {tuple(sorted(rng.choice(count, 2, False).tolist())) for _ in range(rng.integers(30))}
+    arcs = [pair[:: rng.choice([1, 1, -1])] for pair in pairs]
+    arcs += [arc[::-1] for arc in arcs if directed and rng.random() < 0.2]
+    graph = graph_of(count, *zip(*arcs, strict=True), rng.integers(0, 9, len(arcs)), directed)
+    nodes = rng.permutation(count).tolist()
+    return graph, nodes[: rng.integers(1, 30)], nodes[-rng.integers(1, 30) :]
+
+
+def with_single_units(rng, directed):
+    """A matching, whose units first pass through a pipe that may be long."""
+    side, length = 60, rng.choice([0, 0, 150])
+    left, right, pipe = np.split(2 + np.arange(2 * side + length), [side, 2 * side])
+    arcs = {(0, node): 1 for node in left} | {(node, 1): 1 for node in right}
+    if length:
+        arcs |= {(node, pipe[0]): 1 for node in left} | {(pipe[-1], node): 1 for node in right}
+        arcs |= {(node, node + step): 25 for node in pipe[:-2] for step in (1, 2)}
+    else:
+        arcs |= {(node, other): 1 for node in left for other in rng.choice(right, 3)}
+    ends = zip(*arcs, strict=True)
+    return graph_of(2 + 2 * side + length, *ends, list(arcs.values()), directed), [0], [1]
+
+
+@pytest.mark.parametrize("directed", [False, True])
+@pytest.mark.parametrize("generate", [with_hanging_trees, with_single_units])
+def test_the_flow_proves_the_cut_and_reaches_just_its_side(generate, directed):
+    rng = np.random.default_rng(4)
+    for _ in range(40):
+        graph, sources, sinks = generate(rng, directed)
+        cut = source_sink_cut(graph, sources, sinks, with_flow=True)
+        check_flow(graph, cut, sources, sinks)
+        assert cut.value == graph.cut_weight(cut.labels) and (cut.labels[sinks] == 2).all()
+        ends = np.c_[graph.tail, graph.head]
+        room = nx.DiGraph([("s", node) for node in sources])
+        room.add_edges_from(ends[cut.flow < graph.weight].tolist())
+        room.add_edges_from(ends[cut.flow > (0 if directed else -graph.weight), ::-1].tolist())
+        assert nx.descendants(room, "s") == set(np.flatnonzero(cut.labels == 1))
+
+
 @pytest.mark.parametrize("tiny", [1e-13 / 3, 1e-30, 1e-280])
 def test_an_edge_below_the_rounding_is_neither_overfilled_nor_cut_needlessly(tiny):
     # 0 -> 1 directly and through 2, and 3 is a dead end.

@@ -5,7 +5,7 @@ import os
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +21,7 @@ from graphcut_cli.files.graphs.options import GraphOptions
 from graphcut_cli.files.graphs.rows import first_rows, quoted
 from graphcut_cli.files.graphs.terminals import find_nodes
 from graphcut_cli.files.graphs.unpacking import as_text, decompressed
+from graphcut_cli.files.tables import without_formula_guard
 
 
 @dataclass(frozen=True)
@@ -66,18 +67,21 @@ class NodePairs:
     def _table(self, known: set[str]) -> Listing:
         """The first row is a header unless it names a node."""
         with suppress(InputError), collect_notes():
-            table = self._read(header=False)
+            table = self._read(known, header=False)
             if table.names[table.tail[0]] in known or table.names[table.head[0]] in known:
                 return table
         with suppress(InputError):
-            return self._read(header=None)
-        table, first = self._read(header=True), first_rows(self.text, find_delimiter(self.text))
+            return self._read(known, header=None)
+        table = self._read(known, header=True)
+        first = first_rows(self.text, find_delimiter(self.text))
         note(f"line {first.line[0]} of {self.path} names no node, so it is read as a header.")
         return table
 
-    def _read(self, header: bool | None) -> Listing:
+    def _read(self, known: set[str], header: bool | None) -> Listing:
         options = GraphOptions(format="edges", header=header, unweighted=True)
-        return read_edge_list(self.text, options)
+        table = read_edge_list(self.text, options)
+        names = [name if name in known else without_formula_guard(name) for name in table.names]
+        return replace(table, names=names)
 
 
 @contextmanager

@@ -1,9 +1,10 @@
 """The sources and sinks of a cut, from their names to a flow network."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from numbers import Real
+from itertools import compress, count
+from numbers import Integral, Real
 from typing import TYPE_CHECKING, Any
 
 from graphcut_cli.checks import require_switch
@@ -16,8 +17,6 @@ from graphcut_cli.files.graphs.rows import clean_name, quoted
 
 if TYPE_CHECKING:
     from graphcut_cli.files.graphs.pairs import NodePairs
-
-_FEW = 4  # names that are found sooner by going through all than by making a dictionary
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -60,39 +59,37 @@ class Terminals:
 
 def find_nodes(names: Sequence[Any], wanted: Sequence[Any], listing: Listing) -> list[int]:
     """A name matches as it is, or else as text or as a number: the shell has only text."""
-    number = _numbering(names, len(wanted))
+    spelled = list(map(_spellings, wanted))
+    number = _numbers_of({each for spellings in spelled for each in spellings}, names)
     found = []
-    for name in wanted:
-        text = clean_name(str(name))
-        spellings = [name, text]
-        if re.fullmatch(r"0|[1-9][0-9]{0,18}", text):
-            spellings.append(int(text))
-        node = next((node for node in map(number, spellings) if node is not None), None)
+    for spellings in spelled:
+        text = spellings[1]
+        node = next((number[each] for each in spellings if each in number), None)
         if node is None and (known := _known_otherwise(text, listing)) is not None:
             note(f"{quoted(text)} is the node {quoted(known)}.")
-            node, text = number(known), str(known)
+            node, text = _numbers_of({known}, names).get(known), str(known)
         if node is None:
             raise InputError(_unknown_node(text, listing.names))
         found.append(node)
     return found
 
 
-def _numbering(names: Sequence[Any], searches: int) -> Callable[[Any], int | None]:
-    """A function from a name to its node, if there is one."""
-    if searches > _FEW and not isinstance(names, range):
-        return {name: node for node, name in enumerate(names)}.get
+def _spellings(name: Any) -> list[Any]:
+    text = clean_name(str(name))
+    is_digits = re.fullmatch(r"0|-?[1-9][0-9]{0,18}", text)
+    return [name, text, int(text)] if is_digits else [name, text]
 
-    def search(name: Any) -> int | None:
-        if isinstance(names, range):  # which is quick only for Python's own integers
-            if not (isinstance(name, Real) and name % 1 == 0):
-                return None
-            name = int(name)
-        try:
-            return names.index(name)
-        except ValueError:
-            return None
 
-    return search
+def _numbers_of(wanted: set[Any], names: Sequence[Any]) -> dict[Any, int]:
+    """The node of each wanted name that has one. A dictionary of all names would take longer."""
+    if isinstance(names, range):  # which is quick to search only for Python's own integers
+        whole = [int(name) for name in wanted if _is_whole(name)]
+        return {name: names.index(name) for name in whole if name in names}
+    return {names[node]: node for node in compress(count(), map(wanted.__contains__, names))}
+
+
+def _is_whole(name: Any) -> bool:
+    return isinstance(name, Integral) or (isinstance(name, Real) and float(name).is_integer())
 
 
 def _known_otherwise(alias: str, listing: Listing) -> Any:
