@@ -75,6 +75,11 @@ class MinimumCut(GlobalCut):
         asked = {"--tree": self.tree, "--weak-points": self.weak_points, "--pairs": self.pairs}
         return next(filter(asked.get, asked), None)
 
+    @property
+    def allows_infinite_cut(self) -> bool:
+        """The tree has answers even where every cut is infinite. A list of all cuts has none."""
+        return bool(self.tree_option) and not self.all_cuts
+
     def cut(self, graph: Graph) -> Partition:
         if graph.sources and self.tree_option:
             raise UsageError(
@@ -109,6 +114,8 @@ class MinimumCut(GlobalCut):
         tree, details = cut_tree(named.graph), dict(cut.details)
         if named.infinite is not None:
             tree = tree.with_infinite(stand_in=named.graph.weight.max())
+            if named.infinite[named.graph.crossing(cut.labels)].any():
+                cut = replace(cut, value=math.inf)
         if named.pairs is not None:
             rows = zip(named.pairs.tolist(), tree.between(*named.pairs.T).tolist(), strict=True)
             details["pairs"] = [

@@ -11,7 +11,8 @@ from graphcut_cli.files.graphs.rows import is_number, quoted
 
 RIVALS = ("weight", "weights", "capacity")  # none of these outranks another
 ATTRIBUTE_NAMES = (*RIVALS, "value")
-COLUMN_NAMES = (*RIVALS, "combinedscore", "w", "value", "score")
+SURE_NAMES = (*RIVALS, "combinedscore")  # never the title of a node, or of a column of nodes
+COLUMN_NAMES = (*SURE_NAMES, "w", "value", "score")
 _BOOKKEEPING = r"(edge|networkx)?(id|key|index|type|name)?|suid|directed"  # not worth a note
 _UNLIKELY = r"(edge)?label|(unix)?time(stamp)?|date|year"  # a weight only if --weight says so
 

@@ -7,7 +7,13 @@ import re
 from typing import NamedTuple
 
 from graphcut_cli.feedback import InputError
-from graphcut_cli.files.graphs.attributes import COLUMN_NAMES, RIVALS, choose_weight, simplified
+from graphcut_cli.files.graphs.attributes import (
+    COLUMN_NAMES,
+    RIVALS,
+    SURE_NAMES,
+    choose_weight,
+    simplified,
+)
 from graphcut_cli.files.graphs.direction import IS_ARC
 from graphcut_cli.files.graphs.options import GraphOptions
 from graphcut_cli.files.graphs.rows import is_number, quoted
@@ -60,7 +66,7 @@ def choose_columns(
     tail, head = named_ends(titles) or _without_weights(titles, columns, table, options)[:2]
     if not named_ends(titles) and options.format is None:
         _refuse_other_tables(titles, table, tail, head)
-    if titles and simplified(titles[head]) in COLUMN_NAMES[:4] and titles[tail] != titles[head]:
+    if titles and simplified(titles[head]) in SURE_NAMES and titles[tail] != titles[head]:
         raise InputError("the header has weights, but only one column of nodes.")
     others = [column for column in columns if column not in (tail, head)]
     weight = _weight(titles, others, table, options)

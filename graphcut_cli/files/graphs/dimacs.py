@@ -22,8 +22,7 @@ def read_dimacs(text: bytes, options: GraphOptions) -> Listing:
     terminals: dict[str, list[int]] = {"s": [], "t": []}
     tails, heads, weights, lines = [], [], [], []
     for rows in skip_rows(blocks(text, comments=b"c#%"), 1):
-        span, widths = rows.span.take(rows.column(0), axis=0), rows.widths
-        kind = np.frombuffer(text, np.uint8)[span[:, 0]] * (span[:, 1] - span[:, 0] == 1)
+        kind, widths = rows.letters(rows.column(0)), rows.widths
         is_edge = (kind == ord("a")) | (kind == ord("e"))
         is_node = (kind == ord("n")) & (widths == 3)
         valid = is_node | (is_edge & (widths >= 3 + needs_weights) & (widths <= 4))

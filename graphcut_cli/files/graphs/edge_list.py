@@ -19,6 +19,7 @@ from graphcut_cli.files.graphs.rows import (
     Names,
     Rows,
     blocks,
+    doubtful_comment,
     is_number,
     joined,
     quoted,
@@ -180,11 +181,7 @@ def _check_for_commented_edges(
         line = comment[0].decode()
         words = [word.strip(' "') for word in line.split(delimiter.strip(" ") or None)]
         if words[0] in names or _is_edge_of_tag(words, layout, names):
-            number = text.count(b"\n", 0, comment.start()) + 1
-            raise InputError(
-                f"line {number}: {quoted(words[0])} may be a node, or start a comment. "
-                f'Put a name in quotes ("), or a space after the {words[0][0]} of a comment.'
-            )
+            raise doubtful_comment(text, comment.start(), words[0], "node")
 
 
 def _is_edge_of_tag(words: list[str], layout: Layout, names: set[str]) -> bool:

@@ -13,7 +13,7 @@ from graphcut_cli.files.graphs.direction import with_direction_words
 from graphcut_cli.files.graphs.listing import Listing
 from graphcut_cli.files.graphs.objects import from_ends, with_weights
 from graphcut_cli.files.graphs.options import GraphOptions
-from graphcut_cli.files.graphs.rows import quoted
+from graphcut_cli.files.graphs.rows import SAMPLE_ROWS, quoted
 
 
 def from_frame(frame: Any, options: GraphOptions) -> Listing:
@@ -30,7 +30,7 @@ def from_frame(frame: Any, options: GraphOptions) -> Listing:
         if len(titles) > 3 and not (options.weight or options.unweighted):
             raise InputError("the columns have no names. Choose with --weight N or --unweighted.")
         titles = []
-    top = frame.iloc[:50]
+    top = frame.iloc[:SAMPLE_ROWS]
     table = np.where(top.isna(), "", top.to_numpy(object)).tolist()
     sample = [list(map(str, row)) for row in table]
     columns = choose_columns(titles, list(range(frame.shape[1])), sample, options)

@@ -10,7 +10,7 @@ from graphcut_cli.files.graphs.edge_list import read_edge_list
 from graphcut_cli.files.graphs.listing import Listing
 from graphcut_cli.files.graphs.naming import with_labels
 from graphcut_cli.files.graphs.options import GraphOptions
-from graphcut_cli.files.graphs.rows import blocks, clean_name, unquoted
+from graphcut_cli.files.graphs.rows import blocks, clean_name, line_at, unquoted
 
 _HEADERS = re.compile(rb"(?ims)\A\s*nodedef>([^\n]*)\n(.*?)^edgedef>([^\n]*)")
 _SINGLE_QUOTED = re.compile(rb"""(?m)"[^"\n]*"|(?<![^,\n]) *'(.*?)' *(?=,|$)""")
@@ -28,7 +28,7 @@ def read_gdf(text: bytes, options: GraphOptions) -> Listing:
     titles = [title.lower() for title in _titles(parts[1])]
     column = titles.index(b"label") if b"label" in titles else 0
     labels = {}
-    for rows in blocks(parts[2], ",", line=text.count(b"\n", 0, parts.start(2)) + 1):
+    for rows in blocks(parts[2], ",", line=line_at(text, parts.start(2))):
         for words in map(rows.words, range(len(rows))):
             labels[clean_name(unquoted(words[0]))] = unquoted("".join(words[column : column + 1]))
     number = {name: node for node, name in enumerate(dict.fromkeys([*labels, *edges.names]))}

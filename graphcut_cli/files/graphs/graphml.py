@@ -106,7 +106,7 @@ class _GraphML(Document):
         self._title = _KEY_DEFAULT
         self.parser.CharacterDataHandler = self._collect
 
-    # Edges and their values are nearly all of a file, so these two handle them without a call.
+    # Edges and their values are nearly all of a file, so these two look for them first.
     def _start(self, tag: str, attributes: Attributes) -> None:
         if self._title is not None:  # whatever is inside a value is no part of the graph
             self._enter(tag, attributes)
@@ -115,13 +115,9 @@ class _GraphML(Document):
             self._title = self._titles.get(key, key)
             self.parser.CharacterDataHandler = self._collect
         elif tag == self._edge_tag:
-            self.open_edge, self._edge_start = len(self.tails), self.parser.CurrentByteIndex
-            self.tails.append(attributes["source"])
-            self.heads.append(attributes["target"])
-            own = attributes.get("directed")
-            self.is_arc.append(own.lower() in ("true", "1") if own else self._edge_defaults[-1])
-            if "weight" in attributes:
-                self.edge_columns["weight"][self.open_edge] = attributes["weight"]
+            self._edge_start, own = self.parser.CurrentByteIndex, attributes.get("directed")
+            is_arc = own.lower() in ("true", "1") if own else self._edge_defaults[-1]
+            self.add_edge(attributes, is_arc)
         else:
             super()._start(tag, attributes)
 

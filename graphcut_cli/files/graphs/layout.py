@@ -18,6 +18,7 @@ from graphcut_cli.files.graphs.columns import (
 )
 from graphcut_cli.files.graphs.options import GraphOptions
 from graphcut_cli.files.graphs.rows import (
+    TITLE_ROWS,
     Names,
     Rows,
     blocks,
@@ -45,8 +46,8 @@ def find_layout(text: bytes, delimiter: str, options: GraphOptions, konect: bool
             f"line {sample.line[row]} has {sample.widths[row]:,} fields, so it is not an edge. "
             "If it lists a node's neighbours, use --format adjacency."
         )
-    table = [sample.words(row) for row in range(min(len(sample), 50))]
-    top = next((row for row, words in enumerate(table[:10]) if named_ends(words)), 0)
+    table = sample.top_words()
+    top = next((row for row, words in enumerate(table[:TITLE_ROWS]) if named_ends(words)), 0)
     if top and (options.header is False or not _is_title(table[:top], table[top])):
         top = 0
     header, skipped = table[top], top + 1

@@ -32,8 +32,7 @@ def read_lgl(text: bytes, options: GraphOptions) -> Listing:
     if rows is None or rows.word(0) != "#":
         raise InputError("an LGL file starts with '#' and a node's name.")
     first = rows.column(0)
-    begin, end = rows.span[first].T
-    is_owner = (np.frombuffer(text, np.uint8)[begin] == ord("#")) & (end - begin == 1)
+    is_owner = rows.letters(first) == ord("#")
     is_complete = (rows.widths == 2) | ((rows.widths == 1) & ~is_owner)
     rows.require(is_complete, first, "expected '# NODE', or a neighbour and perhaps its weight.")
     names = Names()

@@ -20,15 +20,8 @@ from graphcut_cli.files.graphs.unpacking import as_text, read_bytes
 from graphcut_cli.files.tables import without_formula_guard
 
 Groups = dict[str, str]  # by the node's name; empty for a node whose group is not given
-_UNKNOWN = (
-    "",
-    "NA",
-    "nan",
-    "NaN",
-    "<NA>",
-    "None",
-    "#N/A",
-)  # fewer than for numbers: "-" is a class
+# Fewer than for numbers: "-" is a class.
+_UNKNOWN = ("", "NA", "nan", "NaN", "<NA>", "None", "#N/A")
 
 
 def read_groups(source: Any, column: str | None = None, like: Groups | None = None) -> Groups:
@@ -91,7 +84,7 @@ def _group_column(roles: Roles) -> int:
         offered = offered or [at for at in roles.texts if at != naming]
         if simplified(table.titles[0]) == "node" and simplified(table.titles[1]) == "part":
             offered = [1]
-    if len(offered) != 1 or (table.numbers(offered[0]).clip(-1e18, 1e18) % 1 > 0).any():
+    if len(offered) != 1 or table.has_fractions(offered[0]):
         offered = offered if len(offered) > 1 else list(range(len(table.titles)))
         raise InputError(
             f"it is not clear which of {listed_columns(table, offered)} holds the groups. Call it "
@@ -104,7 +97,7 @@ def _namings(roles: Roles, groups: int) -> list[Sequence[Any]]:
     """The ways in which the rows may be named, the likeliest first."""
     table, count = roles.table, roles.table.row_count
     others = [at for at in sorted(roles.ids + roles.texts) if at != groups]
-    if len(table.titles) == 2 and not (table.numbers(1 - groups).clip(-1e18, 1e18) % 1 > 0).any():
+    if len(table.titles) == 2 and not table.has_fractions(1 - groups):
         return [table.cells(1 - groups)]
     named = [roles.naming[1]] if roles.naming and roles.naming[0] != groups else []
     distinct = [names for names in map(table.cells, others) if len(set(names)) == count]

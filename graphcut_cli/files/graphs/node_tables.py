@@ -16,9 +16,11 @@ from graphcut_cli.files.graphs.layout import comment_above, numbers_columns
 from graphcut_cli.files.graphs.options import GraphOptions
 from graphcut_cli.files.graphs.roles import is_id_title, is_known_title
 from graphcut_cli.files.graphs.rows import (
+    TITLE_ROWS,
     Rows,
     all_rows,
     clean_name,
+    doubtful_comment,
     first_lines,
     is_missing,
     is_number,
@@ -27,8 +29,6 @@ from graphcut_cli.files.graphs.rows import (
     refuse_long_rows,
     unquoted,
 )
-
-SAMPLE_ROWS, TITLE_ROWS = 50, 10
 
 
 class NodeTable(ABC):
@@ -45,6 +45,10 @@ class NodeTable(ABC):
     def values(self, columns: Sequence[int]) -> Floats:
         """These columns side by side, with one decimal mark for all."""
         return np.stack([self.numbers(column) for column in columns], axis=1)
+
+    def has_fractions(self, column: int) -> bool:
+        numbers = self.numbers(column)
+        return bool((numbers > np.floor(numbers)).any())
 
     def place(self, row: int) -> str:
         return f"row {row + 1}"
@@ -155,11 +159,7 @@ class TextTable(NodeTable):
         for comment in re.compile(rb"\n[#%]\S.*").finditer(text, start):
             words = comment[0][1:].decode().split(delimiter)
             if len(words) == len(self.titles) and any(map(is_number, words)):
-                line = text.count(b"\n", 0, comment.end()) + 1
-                raise InputError(
-                    f"line {line}: {quoted(words[0])} may be a cell, or start a comment. "
-                    f'Put a cell in quotes ("), or a space after the {words[0][0]} of a comment.'
-                )
+                raise doubtful_comment(text, comment.end(), words[0], "cell")
 
 
 def _delimiter(text: bytes) -> str:
@@ -172,7 +172,7 @@ def _delimiter(text: bytes) -> str:
 
 def _find_header(rows: Rows, delimiter: str, has_header: bool | None) -> tuple[list[str], int]:
     """The titles, if any, and how many rows stand above the first node's."""
-    sample = [rows.words(row) for row in range(min(len(rows), SAMPLE_ROWS))]
+    sample = rows.top_words()
     width = Counter(map(len, reversed(sample))).most_common(1)[0][0]
     top = 0
     while top < min(TITLE_ROWS, len(sample) - 1) and _is_title(sample[top:], width):

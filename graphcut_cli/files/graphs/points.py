@@ -78,7 +78,7 @@ def _from_table(table: NodeTable, options: GraphOptions) -> Listing:
 
 
 def _refuse_edges(table: NodeTable, ends: tuple[int, int]) -> None:
-    if not any((table.numbers(end).clip(-LARGEST, LARGEST) % 1 > 0).any() for end in ends):
+    if not any(map(table.has_fractions, ends)):
         raise InputError(
             f"the columns {listed_columns(table, ends)} make this an edge list. Drop --format "
             "points, or choose the coordinates with --columns."

@@ -17,6 +17,8 @@ from graphcut_cli.kernels.text import parse_numbers, split_rows
 BLOCK_FIELDS = 1 << 15  # small enough for a block's arrays to stay in the cache
 MAX_ROW_BYTES = 1_000_000  # in a table; only a list of neighbours has reason to be longer
 SPREADSHEET_COLUMNS = 16_384  # a spreadsheet may pad its rows with this many empty fields
+SAMPLE_ROWS = 50  # from which a table's layout is told
+TITLE_ROWS = 10  # how many may stand above a table
 TOTALS = r"(?i)(grand |sub)?(totals?|sum):?"
 _NUMBER = r"(?ai)[-+]?(?:(?:\d[\d.,]*|[.,]\d+)(?:e[-+]?\d+)?|inf(?:inity)?)"
 
@@ -57,6 +59,14 @@ class Rows:
 
     def words(self, row: int) -> list[str]:
         return [self.word(field) for field in range(self.start[row], self.start[row + 1])]
+
+    def top_words(self) -> list[list[str]]:
+        return [self.words(row) for row in range(min(len(self), SAMPLE_ROWS))]
+
+    def letters(self, fields: Array) -> Array:
+        """The byte of each field that has just one, and 0 for the others."""
+        begin, end = self.span.take(fields, axis=0).T
+        return np.frombuffer(self.text, np.uint8)[begin] * (end - begin == 1)
 
     def numbers(self, fields: Array, point: str = ".") -> Floats:
         """NaN stands for a field that is not a number."""
@@ -116,7 +126,19 @@ def all_rows(text: bytes, delimiter: str) -> Rows:
     return Rows(text, span, start, np.concatenate([rows.line for rows in parts]))
 
 
-def first_lines(text: bytes, count: int = 50) -> list[bytes]:
+def line_at(text: bytes, at: int) -> int:
+    return text.count(b"\n", 0, at) + 1
+
+
+def doubtful_comment(text: bytes, at: int, word: str, noun: str) -> InputError:
+    """For a row that would be skipped as a comment, though it looks like the others."""
+    return InputError(
+        f"line {line_at(text, at)}: {quoted(word)} may be a {noun}, or start a comment. "
+        f'Put a {noun} in quotes ("), or a space after the {word[0]} of a comment.'
+    )
+
+
+def first_lines(text: bytes, count: int = SAMPLE_ROWS) -> list[bytes]:
     """The starts of the first lines that are neither empty nor comments."""
     found = re.finditer(rb"(?:\s+|[#%].*)*+(.{0,2000}).*", text)
     return [line[1].rstrip() for line in islice(found, count) if line[1]]
@@ -142,7 +164,7 @@ def long_row_start(text: bytes) -> int | None:
 def refuse_long_rows(text: bytes) -> None:
     """Tables are told apart field by field, which would take minutes on a row of filler."""
     if (start := long_row_start(text)) is not None:
-        line = text.count(b"\n", 0, start) + 1
+        line = line_at(text, start)
         raise InputError(
             f"line {line} is longer than {MAX_ROW_BYTES // 10**6} MB, the limit for a row of a "
             "table. If it lists a node's neighbours, use --format adjacency or metis."

@@ -8,7 +8,7 @@ import numpy as np
 
 from graphcut_cli.core.arrays import Array
 from graphcut_cli.feedback import InputError, note
-from graphcut_cli.files.graphs.attributes import COLUMN_NAMES, simplified
+from graphcut_cli.files.graphs.attributes import SURE_NAMES, simplified
 from graphcut_cli.files.graphs.columns import named_ends
 from graphcut_cli.files.graphs.delimiters import Decimals, find_delimiter
 from graphcut_cli.files.graphs.dense import NOISE, is_symmetric, shows_a_matrix
@@ -16,6 +16,7 @@ from graphcut_cli.files.graphs.direction import as_matrix
 from graphcut_cli.files.graphs.listing import Listing
 from graphcut_cli.files.graphs.options import GraphOptions
 from graphcut_cli.files.graphs.rows import (
+    TITLE_ROWS,
     TOTALS,
     Rows,
     blocks,
@@ -29,8 +30,6 @@ from graphcut_cli.files.graphs.rows import (
     skip_rows,
     unquoted,
 )
-
-TITLE_ROWS = 10
 
 
 class _Shape(NamedTuple):
@@ -61,7 +60,7 @@ def as_square(text: bytes, options: GraphOptions) -> Listing | None:
     shape = _find_shape(text, options)
     if shape is None or shape.size < 2:
         return None
-    is_titled = named_ends(shape.above) or set(map(simplified, shape.above)) & {*COLUMN_NAMES[:4]}
+    is_titled = named_ends(shape.above) or set(map(simplified, shape.above)) & {*SURE_NAMES}
     if (is_titled or options.weight) and not shape.names_agree:
         return None
     try:
