@@ -7,9 +7,8 @@ import numpy as np
 from cython.cimports.cpython.exc import PyErr_CheckSignals
 from cython.cimports.graphcut_cli.kernels.cache import prefetch
 
-# For each node:
-LOW_PUSHES = cython.declare(cython.longlong, 8)
-MOST_PARDONED = cython.declare(cython.longlong, 12)
+LOW_PUSHES = cython.declare(cython.longlong, 8)  # for each node
+MOST_PARDONED = cython.declare(cython.longlong, 12)  # raises, for each node
 
 Exit = cython.struct(neighbor=cython.int, arc=cython.int)
 Node = cython.struct(
@@ -19,7 +18,7 @@ Node = cython.struct(
     first_child=cython.int,
     next=cython.int,  # the next sibling; for a root, the next in its bucket
     previous=cython.int,
-    next_child=cython.int,  # where the search of this node's children goes on
+    current=cython.int,  # the exit at which the search for an arc down goes on
 )
 
 
@@ -48,27 +47,27 @@ class Pseudoflow:
     residual: cython.longlong[::1]
     node: Node[::1]
     label: cython.int[::1]
-    current: cython.int[::1]
     label_count: cython.int[::1]
     first_root: cython.int[::1]
     last_root: cython.int[::1]
+    queue: cython.int[::1]
     highest: cython.int
     lowest: cython.int
     size: cython.int
     raises: cython.longlong  # since the labels were last distances
     pardoned: cython.longlong  # those before the last step to label 0, which shows progress
-    queue: cython.int[::1]
     low_pushes: cython.longlong  # how many more may be made with the lowest label first
 
     def __init__(self, start: Any, exits: Any, residual: Any, balance: Any) -> None:
         self.start, self.residual = start, residual
         self.exits = exits.ravel().view([("neighbor", np.int32), ("arc", np.int32)])
         self.size = len(balance)
-        links = ["parent", "parent_arc", "first_child", "next", "previous", "next_child"]
+        links = ["parent", "parent_arc", "first_child", "next", "previous", "current"]
         layout = [("excess", np.longlong), *((link, np.int32) for link in links)]
         nodes = np.full(4 * (self.size + 1), -1, np.int64).view(layout)
         nodes["excess"][: self.size] = balance
-        self.node, self.current = nodes, start.copy()
+        nodes["current"] = start
+        self.node = nodes
         self.label, self.queue = np.empty((2, self.size), np.int32)
         self.label_count, self.last_root = np.zeros((2, self.size + 3), np.int32)
         self.first_root = np.full(self.size + 3, -1, np.int32)
@@ -89,6 +88,7 @@ class Pseudoflow:
         with cython.nogil:
             for _ in range(1_000_000):
                 # Stranded excess would otherwise climb label by label until a gap opens.
+                # While flow arrives, new labels would only spread the nodes and close the gaps.
                 if self.raises - self.pardoned > self.size:
                     self._label_by_distance()
                 while self.highest >= 0 and self.first_root[self.highest] < 0:
@@ -114,7 +114,8 @@ class Pseudoflow:
     @cython.inline
     @cython.nogil
     def _prefetch_around(self, node: cython.int) -> cython.void:
-        for way in range(self.current[node], min(self.current[node] + 6, self.start[node + 1])):
+        first = self.node[node].current
+        for way in range(first, min(first + 6, self.start[node + 1])):
             prefetch(cython.address(self.residual[self.exits[way].arc]))
             prefetch(cython.address(self.node[self.exits[way].neighbor]))
 
@@ -134,7 +135,7 @@ class Pseudoflow:
         while position < found:
             node = self.queue[position]
             position += 1
-            self.current[node] = self.start[node]
+            self.node[node].current = self.start[node]
             self.label_count[self.label[node]] += 1
             if self.node[node].excess > 0:
                 self._queue_root(node)
@@ -151,7 +152,7 @@ class Pseudoflow:
     def _queue_root(self, root: cython.int) -> cython.void:
         label = self.label[root]
         self.node[root].next = -1
-        prefetch(cython.address(self.exits[self.current[root]]))
+        prefetch(cython.address(self.exits[self.node[root].current]))
         if self.first_root[label] < 0:
             self.first_root[label] = root
         else:
@@ -167,30 +168,28 @@ class Pseudoflow:
         label = self.label[root]
         node = root
         while node >= 0:
-            for way in range(self.current[node], self.start[node + 1]):
+            for way in range(self.node[node].current, self.start[node + 1]):
                 other, arc = self.exits[way].neighbor, self.exits[way].arc
                 if self.label[other] == label - 1 and self.residual[arc] > 0:
-                    self.current[node] = way
+                    self.node[node].current = way
                     if label == 1 and self.low_pushes <= 0:
                         self.pardoned = min(self.raises, MOST_PARDONED * self.size)
                     self._hang(node, other, arc)
                     self._push(root)
                     return
-            self.node[node].next_child = self.node[node].first_child
-            self.current[node] = self.start[node + 1]
+            self.node[node].current = self.start[node + 1]
+            child = self.node[node].first_child
             while node >= 0:
-                child = self.node[node].next_child
                 while child >= 0 and self.label[child] != label:
                     child = self.node[child].next
                 if child >= 0:
-                    self.node[node].next_child = self.node[child].next
                     node = child
                     break
-                self.label[node], self.current[node] = label + 1, self.start[node]
+                self.label[node], self.node[node].current = label + 1, self.start[node]
                 self.raises += 1
                 self.label_count[label] -= 1
                 self.label_count[label + 1] += 1
-                node = self.node[node].parent
+                node, child = self.node[node].parent, self.node[node].next
         self._queue_root(root)
 
     @cython.cfunc

@@ -48,7 +48,8 @@ def residual_arcs(
     node's exits start, the exits as rows of a neighbour and an arc, each arc's residual, and each
     edge's arc or -1.
     """
-    is_shared: cython.bint = directed and count and may_repeat(tail, head, False)
+    goes_back = directed and count and np.greater(tail, head).any()
+    is_shared: cython.bint = goes_back and may_repeat(tail, head, False)
     if is_shared:  # by two opposite edges
         arcs = first_of_pair(number.shape[0], np.minimum(tail, head), np.maximum(tail, head))
     else:
