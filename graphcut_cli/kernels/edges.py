@@ -108,14 +108,19 @@ def is_sorted_mirror(
             unmatched[tail[arc]] = arc
         elif tail[arc] < tail[arc - 1] or head[arc] <= head[arc - 1]:
             return False
+    surplus: cython.Py_ssize_t = 0  # of arcs that lead down
     for arc in range(tail.shape[0]):
+        if tail[arc] >= head[arc]:
+            surplus += tail[arc] > head[arc]
+            continue
         back = unmatched[head[arc]]
         if back == tail.shape[0] or tail[back] != head[arc] or head[back] != tail[arc]:
             return False
         if weight is not None and weight[back] != weight[arc]:
             return False
         unmatched[head[arc]] += 1
-    return True
+        surplus -= 1
+    return surplus == 0
 
 
 def narrowed(ends: cython.const_longlong[:, :], least: cython.longlong, span: int) -> Any:

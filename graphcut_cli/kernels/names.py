@@ -4,6 +4,7 @@ from typing import Any
 
 import cython
 import numpy as np
+from cython.cimports.graphcut_cli.kernels.cache import prefetch
 from cython.cimports.libc.string import memcmp, memcpy
 
 # Keys of long names are hashes, marked by the top bit. A short name is its own key.
@@ -41,18 +42,15 @@ class NameTable:
                 length += span[field, 1] - span[field, 0] + 1
         self._reserve(span.shape[0], length)
         with cython.nogil:
-            # A first pass without branches lets the processor overlap its cache misses.
             for field in range(span.shape[0]):
-                place = (key[field] * MIXER) >> self.shift
-                found: cython.int = self.slot[place, 0] == key[field]
-                number[field] = found * (self.slot[place, 1] + 1) - 1
-            for field in range(span.shape[0]):
-                if number[field] < 0 or key[field] >= HASHED:
-                    name = cython.address(text[span[field, 0]])
-                    number[field] = self._find(key[field], name, span[field, 1] - span[field, 0])
+                ahead = key[min(field + 24, span.shape[0] - 1)]
+                prefetch(cython.address(self.slot[(ahead * MIXER) >> self.shift, 0]))
+                name = cython.address(text[span[field, 0]])
+                number[field] = self._find(key[field], name, span[field, 1] - span[field, 0])
         return result
 
     @cython.cfunc
+    @cython.inline
     @cython.nogil
     def _find(
         self, key: cython.ulonglong, name: cython.p_const_uchar, length: cython.longlong

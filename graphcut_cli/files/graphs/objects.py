@@ -139,7 +139,7 @@ def from_ends(tails: Sequence[Any] | Array, heads: Sequence[Any] | Array) -> Lis
 
 def _from_numbers(ends: Any) -> Listing:
     if ends.dtype.kind == "f":
-        if not (np.abs(ends) < 2**53).all() or (ends % 1).any():
+        if not (np.abs(ends) < 2**53).all() or (np.floor(ends) != ends).any():
             raise InputError(
                 "the nodes in an edge array must be whole numbers below 2^53. "
                 "For coordinates, use --format points."
