@@ -101,7 +101,10 @@ class Graph:
         return found[labels[self.tail[found]] == 1] if self.directed else found
 
     def cut_weight(self, labels: Ints) -> float:
-        return math.fsum(self.weight[self.crossing(labels)].tolist())
+        return self.weight_of(self.crossing(labels))
+
+    def weight_of(self, chosen: Array) -> float:
+        return math.fsum(self.weight[chosen].tolist())
 
     def with_edges(self, kept: Array) -> "Graph":
         tail, head, weight = self.tail[kept], self.head[kept], self.weight[kept]

@@ -25,9 +25,10 @@ def source_sink_cut(
         capacity, scale, exact = _as_integers(weight, graph.is_whole)
         network = _Network(graph, capacity, sources, sinks)
         labels = np.subtract(2, network.source_side(), dtype=np.int32)
-        if capacity[graph.crossing(labels)].sum() != network.flow_value():
+        cut_edges = graph.crossing(labels)
+        if capacity[cut_edges].sum() != network.flow_value():
             raise RuntimeError("the cut's weight differs from the flow")
-        value = graph.cut_weight(labels)
+        value = graph.weight_of(cut_edges)
         if exact or not 0 < 4 * value < weight.max():
             break
         # Edges far heavier than the cut took up the digits. They are in no minimum cut.

@@ -25,9 +25,12 @@ def components(
 
 
 def first_of_pair(
-    node_count: cython.int, tail: cython.const_int[::1], head: cython.const_int[::1]
+    node_count: cython.int,
+    tail: cython.const_int[::1],
+    head: cython.const_int[::1],
+    directed: cython.bint = True,
 ) -> Any:
-    """For each edge, find the first one with the same tail and head, in O(nodes + edges)."""
+    """For each edge, find the first one with the same ends, in O(nodes + edges)."""
     end: cython.int[::1] = np.zeros(node_count + 1, np.int32)
     by_tail: cython.int[::1] = np.empty(tail.shape[0], np.int32)
     seen: cython.int[:, ::1] = np.full((node_count, 2), -1, np.int32)
@@ -35,20 +38,29 @@ def first_of_pair(
     first: cython.int[::1] = result
     with cython.nogil:
         for edge in range(tail.shape[0]):
-            end[tail[edge] + 1] += 1
+            end[_near_end(tail[edge], head[edge], directed) + 1] += 1
         for node in range(node_count):
             end[node + 1] += end[node]
         for edge in range(tail.shape[0]):
-            by_tail[end[tail[edge]]] = edge
-            end[tail[edge]] += 1
+            near = _near_end(tail[edge], head[edge], directed)
+            by_tail[end[near]] = edge
+            end[near] += 1
         for position in range(tail.shape[0]):
             edge = by_tail[position]
-            other = head[edge]
-            if seen[other, 0] != tail[edge]:
-                seen[other, 0] = tail[edge]
+            near = _near_end(tail[edge], head[edge], directed)
+            other = tail[edge] ^ head[edge] ^ near
+            if seen[other, 0] != near:
+                seen[other, 0] = near
                 seen[other, 1] = edge
             first[edge] = seen[other, 1]
     return result
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+def _near_end(tail: cython.int, head: cython.int, directed: cython.bint) -> cython.int:
+    return tail if directed else min(tail, head)
 
 
 def may_repeat(
@@ -90,8 +102,8 @@ def may_repeat(
 @cython.nogil
 def _scrambled(tail: cython.uint, head: cython.uint, directed: cython.bint) -> cython.ulonglong:
     """A different number for each pair."""
-    key: cython.ulonglong = tail if directed else min(tail, head)
-    key = (key << 32 | (head if directed else max(tail, head))) * MIXER
+    key: cython.ulonglong = _near_end(tail, head, directed)
+    key = (key << 32 | (tail ^ head ^ key)) * MIXER
     return (key ^ key >> 32) * MIXER
 
 

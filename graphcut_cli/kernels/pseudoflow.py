@@ -7,6 +7,7 @@ import numpy as np
 from cython.cimports.cpython.exc import PyErr_CheckSignals
 from cython.cimports.graphcut_cli.kernels.cache import prefetch
 
+FEW = 0.001  # of the nodes
 LOW_PUSHES = cython.declare(cython.longlong, 8)  # for each node
 MOST_PARDONED = cython.declare(cython.longlong, 12)  # raises, for each node
 
@@ -79,6 +80,8 @@ class Pseudoflow:
             self.label_count[self.label[node]] += 1
             if self.node[node].excess > 0:
                 self._queue_root(node)
+        if 0 < len(excess) < FEW * self.size:  # which would otherwise spread blindly, in long trees
+            self._label_by_distance()
 
     def balance(self) -> Any:
         return np.asarray(self.node)["excess"][: self.size]

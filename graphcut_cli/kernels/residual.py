@@ -51,7 +51,7 @@ def residual_arcs(
     goes_back = directed and count and np.greater(tail, head).any()
     is_shared: cython.bint = goes_back and may_repeat(tail, head, False)
     if is_shared:  # by two opposite edges
-        arcs = first_of_pair(number.shape[0], np.minimum(tail, head), np.maximum(tail, head))
+        arcs = first_of_pair(number.shape[0], tail, head, directed=False)
     else:
         arcs = np.full(tail.shape[0], -1, np.int32)
     starts, residuals = np.zeros(count + 2, np.int32), np.empty(2 * tail.shape[0], np.int64)

@@ -46,7 +46,7 @@ def as_matrix(listing: Listing, noise: float = 0) -> Listing:
     side = np.sign(head - tail)
     if (side.min(initial=0) < 0) != (side.max(initial=0) > 0):
         return replace(listing, is_triangle=True)
-    first = first_of_pair(len(listing.names), np.minimum(tail, head), np.maximum(tail, head))
+    first = first_of_pair(len(listing.names), tail, head, directed=False)
     bounded = weight.clip(-1e299, 1e299)  # infinities cancel too
     if noise and not np.array_equal(bounded, np.floor(bounded)):
         is_paired = not np.bincount(first, side).any()

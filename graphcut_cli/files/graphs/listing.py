@@ -175,7 +175,7 @@ def _merge_repeats(
 
     if len(rows) < len(tail):
         tail, head = tail[rows], head[rows]
-    first = first_of_pair(count, np.minimum(tail, head), np.maximum(tail, head))
+    first = first_of_pair(count, tail, head, directed=False)
     if (rule is None or listing.mirrored) and np.array_equal(weight[first], weight):
         kept = np.flatnonzero(first == np.arange(len(first), dtype=np.int32))
         if (returned := len(first) - len(kept)) and not listing.mirrored:

@@ -86,7 +86,7 @@ def _comment_lines(text: bytes, at: int, line: int) -> list[int]:
 def _check_mentions(listing: Listing) -> bool:
     """Refuse an edge that is listed at one end only. Say whether each pair has just one weight."""
     tail, head, weight = listing.tail, listing.head, listing.weight
-    first = first_of_pair(len(listing.names), np.minimum(tail, head), np.maximum(tail, head))
+    first = first_of_pair(len(listing.names), tail, head, directed=False)
     unreturned = np.flatnonzero(np.bincount(first, np.sign(head - tail)))
     if len(unreturned):
         raise InputError(
