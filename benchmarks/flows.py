@@ -16,9 +16,10 @@ from ortools.graph.python import max_flow
 
 import graphcut_cli
 from benchmarks import families
-from benchmarks.families import FLOWS, Edges, both_ways, edges, simple
+from benchmarks.families import FLOWS, SHAPES, Edges, both_ways, edges, simple
 from benchmarks.measuring import GRAPHCUT, best_of, process, report_speedup, scratch
 
+KINDS = ["directed", "undirected"]
 SEEDS = (101, 102, 103)  # nothing is tuned on these
 _PEER = """import sys, time, numpy as np
 rows = np.load(sys.argv[1])
@@ -53,11 +54,10 @@ graph.add_grid_tedges(nodes, fed.astype(int), drained.astype(int))""",
 )
 
 
-def tree(rng: Generator, n: int, spread: float) -> Edges:
-    """Each node hangs from an earlier one: a path at spread 0, a random tree at 1."""
-    child = np.arange(1, n)
-    parent = child - 1 - (spread * child * rng.random(n - 1)).astype(int)
-    return edges(parent, child, rng.integers(1, 101, n - 1))
+def weighted(rng: Generator, shape: str) -> Edges:
+    rows = SHAPES[shape](rng)
+    rows[:, 2] = rng.integers(1, 101, len(rows))
+    return rows
 
 
 def star(rng: Generator, n: int) -> Edges:
@@ -74,9 +74,9 @@ def matching(rng: Generator, side: int, choices: int) -> Edges:
 
 # About a million edges each, from the first node to the last.
 PLAIN = {
-    "tree": partial(tree, n=10**6, spread=1),
+    "tree": partial(weighted, shape="tree"),
     "star": partial(star, n=10**6),
-    "path": partial(tree, n=10**6, spread=0),
+    "path": partial(weighted, shape="path"),
     "matching": partial(matching, side=200_000, choices=3),
 }
 
@@ -85,7 +85,9 @@ def run(data: Path) -> None:
     for name in FLOWS:
         _cold_runs(name)
     for name, generate in PLAIN.items():
-        _from_arrays(name, generate(np.random.default_rng(SEEDS[0])), least=1)
+        _from_arrays(name, generate(np.random.default_rng(SEEDS[0])), KINDS)
+    for name in [name for name in SHAPES if name not in PLAIN]:
+        _from_arrays(name, SHAPES[name](np.random.default_rng(SEEDS[0])), ["undirected"])
 
 
 def _cold_runs(name: str) -> None:
@@ -120,7 +122,7 @@ def _report_worst(
     report_speedup(what, worst["graphcut"], {peer: worst[peer] for peer in peers}, least)
 
 
-def _from_arrays(name: str, ordered: Edges, least: float | None = None) -> None:
+def _from_arrays(name: str, ordered: Edges, with_target: list[str]) -> None:
     count = ordered[:, :2].max() + 1
     numberings = {
         "ordered": np.arange(count),
@@ -129,11 +131,12 @@ def _from_arrays(name: str, ordered: Edges, least: float | None = None) -> None:
     for numbering, number in numberings.items():
         rows = np.c_[number[ordered[:, :2]], ordered[:, 2]]
         source, sink = int(number[0]), int(number[-1])
-        for kind, arcs in {"directed": rows, "undirected": both_ways(rows)}.items():
+        for kind, arcs in zip(KINDS, [rows, both_ways(rows)], strict=True):
             ours = partial(graphcut_cli.mincut, rows, source, sink, directed=kind == "directed")
             seconds, cut = best_of(ours, 3)
             peer, value = best_of(partial(_with_ortools, arcs.T.copy(), source, sink), 3)
             assert value == cut.value
+            least = 1 if kind in with_target else None
             report_speedup(f"{name}, {kind}, {numbering}", seconds, {"OR-Tools": peer}, least)
 
 

@@ -6,9 +6,8 @@ from pathlib import Path
 import igraph
 import numpy as np
 from scipy import io, sparse
-from scipy.spatial import KDTree
 
-from benchmarks.families import Edges, edges, simple
+from benchmarks.families import Edges, geometric
 from benchmarks.measuring import GRAPHCUT, process, report_speedup, scratch
 
 READERS = {
@@ -24,9 +23,9 @@ READERS = {
 
 def run(data: Path) -> None:
     folder = scratch("formats")
-    write_all(folder, geometric(50_000))
+    write_all(folder, geometric(np.random.default_rng(1), 50_000))
     _compare(folder, list(READERS))
-    write_numbered(folder, geometric(500_000))
+    write_numbered(folder, geometric(np.random.default_rng(1), 500_000))
     _compare(folder, ["decimals.txt", "a.graph"], ", ten times the size")
 
 
@@ -38,14 +37,6 @@ def _compare(folder: Path, names: list[str], remark: str = "") -> None:
         peer = process(sys.executable, "-c", script, folder / name).seconds
         ours = process(GRAPHCUT, "mincut", folder / name).seconds
         report_speedup(f"`mincut {name}`{remark}", ours, {f"`{reader}` alone": peer}, least=1)
-
-
-def geometric(nodes: int) -> Edges:
-    """Points in a square, each joined to its ten nearest, as in a road or sensor network."""
-    rng = np.random.default_rng(1)
-    points = rng.random((nodes, 2))
-    near = KDTree(points).query(points, 11)[1][:, 1:]
-    return simple(edges(np.repeat(np.arange(nodes), 10), near, rng.integers(1, 100, near.size)))
 
 
 def write_numbered(folder: Path, rows: Edges) -> None:
