@@ -3,7 +3,7 @@ PYTHON ?= python3
 DATA ?= ../shared/data
 BIN := .venv/bin
 KERNELS := $(wildcard graphcut_cli/kernels/*.py graphcut_cli/kernels/*.pxd)
-BENCHMARKS ?= photos segmenters objects held_out steadiness pretrained cuts shapes flows contraction clusters spectral weak_points points groups batches matting crowds likeness instances data_sets tables page everything
+BENCHMARKS ?= photos segmenters objects held_out steadiness pretrained cuts shapes flows formats contraction clusters spectral weak_points points groups batches matting crowds likeness instances data_sets tables page everything
 
 .PHONY: demo test test-checked test-lowest test-pretrained test-page test-data lint docs bench fit clean
 

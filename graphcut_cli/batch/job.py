@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from graphcut_cli.batch.request import Request, Source
 from graphcut_cli.core.partition import part_sizes
 from graphcut_cli.feedback import UsageError, collect_notes, reason
-from graphcut_cli.files.numbers import plain_number
+from graphcut_cli.methods.mincut import cut_weight_cell
 from graphcut_cli.outputs.writing import Origin, pieces_of, write_outputs
 
 WORKER_DIED = "the worker died on this file, perhaps for lack of memory."
@@ -81,7 +81,7 @@ def _run(request: Request, source: Source) -> tuple[dict[str, Any], dict[str, An
     record = {
         "input": source.path,
         "command": request.method.name,
-        "value": plain_number(result.value),
+        "value": cut_weight_cell(result.value),
         "nodes": result.node_count,
         "edges": result.edge_count,
         "parts": len(sizes),

@@ -1,5 +1,7 @@
 """The `graphcut` command."""
 
+import atexit
+import gc
 import importlib
 import os
 import sys
@@ -67,6 +69,7 @@ def _prepare_process() -> None:
     # Our own workers use the cores. One BLAS thread also starts faster, and rounds the same way.
     for library in ("OPENBLAS_NUM", "MKL_NUM", "OMP_NUM", "VECLIB_MAXIMUM"):
         os.environ[f"{library}_THREADS"] = "1"
+    atexit.register(gc.freeze)  # Python would spend a tenth of a short run on its last collections
     warnings.filterwarnings("ignore", "Glyph")  # a letter that a drawing's font lacks
     sys.stdout = sys.stdout or open(os.devnull, "w")  # noqa: SIM115  # None, if it was closed
     escape_what_cannot_be_shown()

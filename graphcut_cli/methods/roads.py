@@ -102,7 +102,8 @@ class GraphRoad:
         else:
             partition = self.method.cut_points(named.graph, named.points)
         if named.infinite is not None and self.method.weight_use == "capacities":
-            _refuse_infinite_cut(named.graph, named.infinite, partition.labels)
+            if not (isinstance(self.method, MinimumCut) and self.method.allows_infinite_cut):
+                _refuse_infinite_cut(named.graph, named.infinite, partition.labels)
             if partition.flow is not None:
                 # The stand-in lets flow run in circles, and no edge needs more than the total.
                 weight = np.where(named.infinite, plain_number(partition.value), named.graph.weight)

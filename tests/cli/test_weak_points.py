@@ -96,6 +96,17 @@ def test_infinite_edges_and_components(graphcut):
     assert graphcut_cli.mincut([(1, 2, math.inf), (2, 3, 1)], tree=True).tree[0] == (2, 1, math.inf)
 
 
+def test_a_graph_of_infinite_edges_has_a_tree_and_pairs(graphcut):
+    Path("net.csv").write_text("from,to,weight\na,b,inf\nb,c,inf\nc,a,inf\n")
+    Path("pairs.csv").write_text("a,c\n")
+    outputs = ("--tree", "tree.csv", "--overlay", "net.svg", "--report", "report.csv")
+    record = graphcut("mincut", "net.csv", "--pairs", "pairs.csv", "--json", *outputs).json
+    assert record["value"] == record["pairs"][0]["weight"] == "inf"
+    assert [row["weight"] for row in read_rows("tree.csv", ",")] == ["inf", "inf"]
+    assert graphcut_cli.mincut("net.csv", tree=True, weak_points=True).value == math.inf
+    assert graphcut("mincut", "net.csv").is_refusal("every cut is infinite")
+
+
 def test_pairs_take_names_as_our_own_tables_write_them(graphcut):
     Path("net.csv").write_text("from,to,weight\n=A1,@b,3\n@b,'=c,2\n'=c,=c,1\n")
     Path("pairs.csv").write_text("'=A1,'@b\n'=A1,'=c\n")
