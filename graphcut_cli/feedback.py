@@ -115,4 +115,4 @@ def size_text(shape: Sequence[int]) -> str:
 
 
 def missing_extra(problem: str, extra: str) -> InputError:
-    return InputError(f"{problem}. In graphcut's source folder, run: pip install '.[{extra}]'")
+    return InputError(f"{problem}. Install graphcut again with it, as in: pip install '.[{extra}]'")

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cached_property
 from itertools import islice
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -84,11 +85,14 @@ class GraphCut(_Cut):
     def __init__(self, result: GraphResult, road: Road, source: object) -> None:
         super().__init__(result, road, source)
         self._result = result
-        self.nodes: Sequence[Any] = result.named.names
+
+    @cached_property
+    def nodes(self) -> list[Any]:
+        return list(self._result.named.names)
 
     def __repr__(self) -> str:
         parts = self.labels.max()
-        return f"<GraphCut of {len(self.nodes)} nodes: {parts} parts, value {self.value}>"
+        return f"<GraphCut of {len(self.labels)} nodes: {parts} parts, value {self.value}>"
 
     @property
     def parts(self) -> list[list[Any]]:

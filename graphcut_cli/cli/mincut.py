@@ -58,7 +58,7 @@ _SECTIONS = {
         "--min-side",
         type=int,
         metavar="N",
-        help="List only the weak points that cut off at least N nodes. Default: 1.",
+        help="List only the weak points that cut off at least N nodes. The first is the result.",
     ),
     click.option(
         "--box",

@@ -22,6 +22,7 @@ class WeakPoints(NamedTuple):
     inner: Array  # each edge's end on the smaller side
     outer: Array
     edge_weight: Floats
+    first_side: Mask | None  # the smaller side of the first cut, if there is one
 
 
 def weak_points(graph: Graph, tree: CutTree, min_side: int = 1) -> WeakPoints:
@@ -46,7 +47,14 @@ def weak_points(graph: Graph, tree: CutTree, min_side: int = 1) -> WeakPoints:
         inner=np.where(is_tail_inner, tail, head),
         outer=np.where(is_tail_inner, head, tail),
         edge_weight=graph.weight[edge],
+        first_side=_smaller_side(forest, cuts[:1]) if len(cuts) else None,
     )
+
+
+def _smaller_side(forest: Forest, top: Array) -> Mask:
+    below = forest.holds(top, np.arange(len(forest.root)))
+    is_smaller = 2 * forest.size[top] <= forest.size[forest.root[top]]
+    return below if is_smaller.all() else ~below & (forest.root == forest.root[top])
 
 
 def _crossings(graph: Graph, forest: Forest, is_listed: Mask) -> tuple[Array, Array]:

@@ -10,9 +10,9 @@ def plain_number(value: float) -> int | float:
 
 
 def format_number(value: float) -> str:
-    """Small numbers are written out, as shell tools do not all read exponents."""
+    """Numbers down to 1e-12 are written out, as shell tools do not all read exponents."""
     text = str(plain_number(value))
     digits, _, exponent = text.partition("e-")
-    if exponent and int(exponent) <= 20 and value > 0:
+    if exponent and int(exponent) <= 12 and value > 0:
         return "0." + "0" * (int(exponent) - 1) + digits.replace(".", "")
     return text

@@ -4,11 +4,13 @@ Regions and colour models grow from small choices, so the order in which pixels 
 sway a result. Pictures are never turned over, as the models do better for knowing which way is up.
 """
 
-from typing import NamedTuple
+from dataclasses import replace
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from graphcut_cli.core.arrays import Array, Bytes
+from graphcut_cli.core.arrays import Array
+from graphcut_cli.imaging.image import Image
 
 SAMPLES = 32  # along each side of half a picture
 
@@ -17,14 +19,14 @@ class Pose(NamedTuple):
     is_mirrored: bool
 
     @classmethod
-    def of(cls, pixels: Bytes) -> "Pose":
+    def of(cls, pixels: Array) -> "Pose":
         """The way round in which a photo's left half is the brighter. A volume stays as it is."""
         if pixels.ndim != 3:
             return cls(False)
         rows = np.arange(SAMPLES) * pixels.shape[0] // SAMPLES
         columns = np.arange(SAMPLES) * pixels.shape[1] // (2 * SAMPLES)
-        left, right = (int(pixels[np.ix_(rows, side)].sum()) for side in (columns, -1 - columns))
-        return cls(right > left)
+        left, right = (pixels[np.ix_(rows, side)] for side in (columns, -1 - columns))
+        return cls(bool(np.nansum(right, dtype=float) > np.nansum(left, dtype=float)))
 
     def applied(self, array: Array) -> Array:
         """A second time undoes it."""
@@ -34,6 +36,15 @@ class Pose(NamedTuple):
             return array[:, ::-1].copy()
         # Whole pixels at a time, which is twice as quick as a reversed slice.
         return array.take(np.arange(array.shape[1])[::-1], axis=1)
+
+    def image(self, image: Image) -> Image:
+        if not self.is_mirrored:
+            return image
+        arrays = {name: getattr(image, name) for name in ("samples", "valid", "alpha")}
+        mirrored: dict[str, Any] = {
+            name: self.applied(each) for name, each in arrays.items() if each is not None
+        }
+        return replace(image, **mirrored)
 
 
 AS_IT_LIES = Pose(is_mirrored=False)

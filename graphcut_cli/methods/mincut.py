@@ -9,7 +9,7 @@ import numpy as np
 from graphcut_cli.checks import require_number, require_switch
 from graphcut_cli.core.graph import Graph
 from graphcut_cli.core.mincut import minimum_cut
-from graphcut_cli.core.partition import Partition
+from graphcut_cli.core.partition import Partition, two_sides
 from graphcut_cli.feedback import InputError, UsageError, counted, note
 from graphcut_cli.files.graphs.limits import WeightUse
 from graphcut_cli.files.graphs.listing import NamedGraph
@@ -129,6 +129,10 @@ class MinimumCut(GlobalCut):
         points = weak_points(named.graph, tree, self.min_side or 1) if self.weak_points else None
         if points is not None and not len(points.weight):
             note(f"no cut of the tree parts {self.min_side or 1:,} or more nodes from the rest.")
+        elif points and points.first_side is not None and self.min_side and not self.all_cuts:
+            # Whoever leaves out small sides does not want one printed or drawn either.
+            labels = two_sides(named.graph, points.first_side).labels
+            cut = replace(cut, labels=labels, value=float(points.weight[0]))
         return replace(cut, details=details, tree=tree, weak_points=points)
 
 

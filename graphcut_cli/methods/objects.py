@@ -44,7 +44,8 @@ class ObjectCut(Method):
             marks = one_for_each_click(marks)
         objects = (cut_subject if self.auto else cut_objects)(image, marks, self.exact, sight)
         if marks.object_count and not objects.labels.any():
-            note("no object stands out from the background. Mark it with --scribbles.")
+            ways = "--pretrained, " * (sight is None) + "--box or --scribbles"
+            note(f"no object stands out from the background. Try {ways}.")
         return self._finished(objects, marks)
 
     def count(self, image: "Image", marks: "Marks", networks: "NetworkOptions") -> "Objects":

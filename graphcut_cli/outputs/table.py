@@ -39,7 +39,7 @@ OUTPUTS = {
         ),
         Output(
             "overlay",
-            "The image with its parts marked, or a drawing of the graph or points (.png .svg).",
+            "The image with its parts marked (.png .jpg), or a drawing of the graph (.png .svg).",
             {"graph": (".png", ".svg"), "image": _PICTURES},
         ),
         Output(

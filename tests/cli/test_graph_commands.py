@@ -69,7 +69,7 @@ def test_a_declared_direction_is_followed(graphcut):
         ("-o parts.png", ".tsv", 2),
         ("-o pipes.txt", "would replace the input", 2),
         ("-o a.tsv --cut-edges a.tsv", "both write", 2),
-        ("-o pipes.txt/parts.tsv", "cannot write", 1),
+        ("-o pipes.txt/parts.tsv", "cannot write", 2),
         ("--encoding klingon", "encoding", 2),
         ("--bogus", "--help", 2),
     ],

@@ -48,6 +48,12 @@ def test_nodes_are_matched_by_name(graphcut, truth):
     assert graphcut("score", "p.tsv", "t.txt") == (0, "ari 1.0000\tnmi 1.0000\n", "")
 
 
+def test_the_header_of_a_series_is_no_node(graphcut):
+    Path("p.tsv").write_text(PARTS)
+    pd.Series([3, 3, 1, 1], index=list("abcd")).to_csv("t.csv")
+    assert graphcut("score", "p.tsv", "t.csv") == (0, "ari 1.0000\tnmi 1.0000\n", "")
+
+
 def test_the_truth_may_be_a_column_of_the_input(graphcut):
     Path("p.tsv").write_text("node\tpart\n1\t1\n2\t1\n3\t2\n4\t2\n")
     Path("t.csv").write_text("x,sex,island\n0.5,m,a\n0.1,f,a\n0.2,m,b\n3,f,b\n")

@@ -121,6 +121,8 @@ def test_a_flag_or_a_year_does_not_decide_alone(graphcut, values):
     assert gc.score("p.tsv", groups).ari > 0.95
     table.assign(c=rng.choice(values, 300) * 5).to_csv("t.csv", index=False)
     assert "the few values of 'c' part the rows" in graphcut(*NCUT).err
+    table.assign(c=np.where(np.arange(300) < 3, 5, 0)).to_csv("t.csv", index=False)
+    assert "part the rows" not in graphcut(*NCUT).err
 
 
 def test_wavelengths_are_a_header(graphcut):

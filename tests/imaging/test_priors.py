@@ -77,3 +77,15 @@ def test_a_clean_disc_is_confident(marks):
 
 def test_an_empty_mask_has_no_confidence():
     assert gc.cut_out(np.zeros((40, 50), np.uint8)).confidence == [0]
+
+
+@pytest.mark.parametrize("margin", [3, 6, 9])
+def test_a_faint_object_is_not_just_its_box(margin):
+    rows, columns = np.indices((120, 160))
+    inside = np.hypot(rows - 60, columns - 90) < 20
+    pixels = (185 + 5 * inside + np.random.default_rng(0).integers(0, 2, inside.shape)).astype(
+        np.uint8
+    )
+    pixels[:, :20] = 0
+    box = (70 - margin, 40 - margin, 110 + margin, 80 + margin)
+    assert overlap(gc.cut_out(pixels, box=box).mask(), inside) > 0.97

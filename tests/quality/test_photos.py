@@ -122,17 +122,18 @@ def test_no_marks():
     assert mean_overlap(["astronaut", "cup and saucer", "cat"], FLIPS, lambda _: {}) > 0.68
 
 
+@pytest.mark.filterwarnings("ignore::graphcut_cli.Note")
 @pytest.mark.parametrize("name", PHOTOS)
 def test_a_mirrored_photo_gives_the_mirrored_result(name):
     pixels = pixels_of(ROOT / "images" / name)[:301, :403]
     mirror, width = pixels[:, ::-1], pixels.shape[1]
-    segments, other = gc.segment(pixels).labels, gc.segment(mirror).labels[:, ::-1]
-    assert segments.max() == other.max()
-    assert gc.score(other, segments, kind="labels").covering > 0.98
+    for job in (gc.segment, partial(gc.cut_out, instances=True)):
+        assert np.array_equal(job(pixels).labels, job(mirror).labels[:, ::-1])
     for marks, mirrored in [
         ({}, {}),
         ({"box": (30, 40, 260, 280)}, {"box": (width - 260, 40, width - 30, 280)}),
         ({"point": (200, 120)}, {"point": (width - 201, 120)}),
     ]:
-        found = gc.cut_out(mirror, **mirrored).mask()[:, ::-1]
-        assert np.array_equal(found, gc.cut_out(pixels, **marks).mask())
+        own, other = gc.cut_out(pixels, **marks), gc.cut_out(mirror, **mirrored)
+        assert np.array_equal(own.mask(), other.mask()[:, ::-1])
+        assert np.abs(own.alpha() - other.alpha()[:, ::-1]).max() < 0.01

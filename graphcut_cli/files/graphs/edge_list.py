@@ -71,6 +71,7 @@ def _read_rows(text: bytes, delimiter: str, layout: Layout, options: GraphOption
     columns, names, decimals = layout.columns, Names(), Decimals(options.decimal_comma, delimiter)
     direction_words = NameTable()
     ends, lines, weights, directions = [], [], [], []
+    advice = " If names have spaces, put commas or tabs between the columns." * (delimiter == " ")
     for rows in skip_rows(blocks(text, delimiter), layout.skipped):
         _check_widths(rows, layout)
         fields = np.stack([rows.column(columns.tail), rows.column(columns.head)], axis=1)
@@ -78,7 +79,7 @@ def _read_rows(text: bytes, delimiter: str, layout: Layout, options: GraphOption
         lines.append(rows.line.astype(np.int32))
         if columns.weight is not None:
             fields = rows.column(columns.weight)
-            weights.append(rows.weights(fields, decimals.read(rows, fields)))
+            weights.append(rows.weights(fields, decimals.read(rows, fields), advice))
         if columns.direction is not None:
             span = rows.span.take(rows.column(columns.direction), axis=0, mode="clip")
             span[rows.widths <= columns.direction] = 0

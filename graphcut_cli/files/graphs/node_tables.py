@@ -182,6 +182,8 @@ def _find_header(rows: Rows, delimiter: str, has_header: bool | None) -> tuple[l
     first, below = [clean_name(unquoted(word)) for word in sample[top]], sample[top + 1 :]
     if has_header is False:
         return [], top
+    if first == ["", "0"]:  # as pandas heads a Series that has no name
+        return ["", ""], top + 1
     if has_header or _is_header(first, below, width):
         return ["" if numbers_columns(first) else word for word in first], top + 1
     if numbers_columns(first):

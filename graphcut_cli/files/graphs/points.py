@@ -28,6 +28,7 @@ from graphcut_cli.files.graphs.rows import TOTALS, is_missing, quoted
 LARGEST = 1e150  # whose square is still a float
 MOST_INCOMPLETE = 0.2  # of the rows
 LEAST_CROSSING = 0.01  # of the edges' weight, between the values of a column that does not decide
+LEAST_VARIED = 0.05  # of the rows, off its usual value, in a column that does
 _ONE_UNIT = r"(pca?|umap|tsne)\d+|lat(itude)?|lo?ng?|longitude|(east|north)ing"
 
 
@@ -116,13 +117,18 @@ def _joined(
 def _note_deciding_steps(
     table: NodeTable, columns: list[int], points: Floats, graph: Graph
 ) -> None:
+    deciding = []
     for at in stepped_columns(points):
-        crosses = points[graph.tail, at] != points[graph.head, at]
-        if graph.weight[crosses].sum() < LEAST_CROSSING * graph.weight.sum():
-            note(
-                f"the few values of {table.called(columns[at])} part the rows by themselves. "
-                "--rescale makes them count less, and --columns can leave them out."
-            )
+        values = points[:, at]
+        is_varied = np.mean(values != np.median(values)) >= LEAST_VARIED
+        crossing = graph.weight[values[graph.tail] != values[graph.head]].sum()
+        if is_varied and crossing < LEAST_CROSSING * graph.weight.sum():
+            deciding.append(columns[at])
+    if deciding:
+        note(
+            f"the few values of {listed_columns(table, deciding)} part the rows by themselves. "
+            "--rescale makes them count less, and --columns can leave them out."
+        )
 
 
 def _complete_rows(table: NodeTable, columns: list[int], values: Floats) -> Mask:

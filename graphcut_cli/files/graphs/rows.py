@@ -72,12 +72,17 @@ class Rows:
         """NaN stands for a field that is not a number."""
         return parse_numbers(self.text, self.span.take(fields, axis=0), ord(point))
 
-    def weights(self, fields: Array, numbers: Floats | None = None) -> Floats:
-        """Check the fields as weights. `numbers` are their values, if already read."""
+    def weights(self, fields: Array, numbers: Floats | None = None, of_words: str = "") -> Floats:
+        """Check the fields as weights. `numbers` are their values, if already read.
+
+        `of_words` is the advice for a field that is a word.
+        """
         weights = self.numbers(fields) if numbers is None else numbers
         if not (valid := weights >= 0).all():
-            is_spelled = re.fullmatch(r"\d[\d.,'\s]*", self.word(fields[valid.argmin()]))
+            word = self.word(fields[valid.argmin()])
+            is_spelled = re.fullmatch(r"\d[\d.,'\s]*", word)
             advice = " Use one decimal mark, and no thousands separators." if is_spelled else ""
+            advice += of_words * word[:1].isalpha()
             self.require(valid, fields, "the weight {} is not a number, 0 or above." + advice)
         return weights
 

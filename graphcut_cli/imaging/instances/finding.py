@@ -13,6 +13,7 @@ from graphcut_cli.imaging.instances.attempt import Attempt
 from graphcut_cli.imaging.instances.emptiness import shows_objects
 from graphcut_cli.imaging.instances.odd_sizes import add_objects, missed_radii
 from graphcut_cli.imaging.instances.signals import guesses
+from graphcut_cli.imaging.pose import Pose
 from graphcut_cli.imaging.segmentation import Objects
 from graphcut_cli.kernels.tallies import count_labels, relabel
 
@@ -38,7 +39,9 @@ SETTINGS = Settings()
 
 def find_instances(image: Image, diameter: float | None = None) -> Objects:
     """Label each object from 1. `diameter` is a typical one's width, in columns."""
-    return objects_of(best_attempt(image, diameter), any_size=diameter is None)
+    pose = Pose.of(image.samples)
+    objects = objects_of(best_attempt(pose.image(image), diameter), any_size=diameter is None)
+    return replace(objects, image=image, labels=pose.applied(objects.labels))
 
 
 def best_attempt(image: Image, diameter: float | None = None) -> Attempt:

@@ -13,6 +13,7 @@ from graphcut_cli.imaging.matting.colors import paint
 from graphcut_cli.imaging.matting.unknown import SETTINGS as SURVEY
 from graphcut_cli.imaging.objects.marks import Marks
 from graphcut_cli.imaging.objects.places import Box
+from graphcut_cli.imaging.pose import Pose
 from graphcut_cli.imaging.resampling import resize, shape_with_area
 from graphcut_cli.imaging.shapes.fields import extent_of
 
@@ -54,7 +55,8 @@ def soften(image: Image, mask: Mask, marks: Marks | None, cutout: Bytes) -> None
     unknown = padded(_shares(free, shape) > (0 if is_trimap else 127))
     if inside.all() or not inside.any() or not unknown.any():
         return
-    found = solve(pixels, inside, unknown)
+    pose = Pose.of(pixels)
+    found = pose.applied(solve(*map(pose.applied, (pixels, inside, unknown))))
     if found.min() < found.max():
         paint(picture, pixels, found, free, cutout[window.slices])
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from graphcut_cli.core.arrays import Array, Bytes
+from graphcut_cli.imaging.objects.faint import heightened
 from graphcut_cli.imaging.objects.marks import BACKGROUND, ObjectMarks
 from graphcut_cli.imaging.objects.places import Box
 from graphcut_cli.imaging.pose import AS_IT_LIES, Pose
@@ -61,6 +62,8 @@ class Ladder(NamedTuple):
         """In a window of the image that lies within the marks' own, or around what is open."""
         inner = window.seen_from(marks.window).slices if window else None
         seen = pixels[..., *marks.window.slices, :]
+        if marks.box is not None:
+            seen = heightened(seen, marks.box.seen_from(marks.window))
         (*planes, rows, columns), rungs, _ = cls.of(seen, marks.pixels, inner, working_area, pose)
         left, top = marks.window[:2]
         moved = Box.sliced((rows, columns)).seen_from(Box(-left, -top, 0, 0))

@@ -34,12 +34,11 @@ SETTINGS = Settings()
 
 def field_graph(built: ImageGraph, segment_count: int) -> ImageGraph | None:
     """None if the image is no such field, or if so many segments are enough for it."""
-    image = built.image
-    if not (_has_blobs(built.levels[0]) or _has_small_blobs(image)):
+    if not (_has_blobs(built.levels[0]) or _has_small_blobs(built.levels[-1])):
         return None
     from graphcut_cli.imaging.instances.finding import best_attempt, objects_of
 
-    attempt = best_attempt(image)
+    attempt = best_attempt(built.pose.image(built.image))
     sure_count = np.count_nonzero(attempt.confidence >= SETTINGS.sure)
     is_field = any(
         sure_count >= count and attempt.mean_confidence >= mean for count, mean in SETTINGS.enough
@@ -52,10 +51,11 @@ def field_graph(built: ImageGraph, segment_count: int) -> ImageGraph | None:
         return None
     tail, head, length = _borders(labels, len(areas))
     return ImageGraph(
-        image=image,
+        image=built.image,
         graph=Graph(tail, head, length, areas.astype(float)),
         node_map=labels,
-        levels=[image.appearance],
+        levels=built.levels[-1:],
+        pose=built.pose,
         touching=(tail, head),
         affinity=np.zeros(len(tail)),
         edge_affinity=built.edge_affinity,
@@ -82,12 +82,12 @@ def _has_blobs(pixels: Bytes) -> bool:
     return bool(is_likely and glance.explained > SETTINGS.least_explained)
 
 
-def _has_small_blobs(image: Image) -> bool:
+def _has_small_blobs(pixels: Bytes) -> bool:
     """Objects that vanish when a large picture is shrunk."""
-    if image.shape[0] * image.shape[1] <= SETTINGS.large_area:
+    if pixels.shape[0] * pixels.shape[1] <= SETTINGS.large_area:
         return False
-    top, left = (max(side - SETTINGS.close_up, 0) // 2 for side in image.shape)
-    return _has_blobs(image.appearance[top:, left:][: SETTINGS.close_up, : SETTINGS.close_up])
+    top, left = (max(side - SETTINGS.close_up, 0) // 2 for side in pixels.shape[:2])
+    return _has_blobs(pixels[top:, left:][: SETTINGS.close_up, : SETTINGS.close_up])
 
 
 def _borders(labels: Ints, count: int) -> tuple[Ints, Ints, Floats]:

@@ -9,6 +9,7 @@ from graphcut_cli.core.arrays import Bytes, Floats, Ints, Mask
 from graphcut_cli.core.graph import Graph
 from graphcut_cli.core.partition import Partition, largest_first
 from graphcut_cli.imaging.image import Image
+from graphcut_cli.imaging.pose import AS_IT_LIES, Pose
 from graphcut_cli.imaging.resampling import resize_labels
 from graphcut_cli.imaging.segmentation import Segmentation
 from graphcut_cli.imaging.segments.painting import enlarge, paint
@@ -40,6 +41,7 @@ class ImageGraph:
     graph: Graph
     node_map: Ints  # the node at each pixel of the first level
     levels: list[Bytes]  # the picture from that size up to its full size
+    pose: Pose = AS_IT_LIES  # of those, and of the map
     touching: tuple[Ints, Ints]  # the pairs of nodes that share a border
     affinity: Floats  # of each edge, from 0 to 1, whatever its nodes' sizes
     edge_affinity: float  # from which two nodes count as joined, for methods without weights
@@ -79,7 +81,8 @@ class ImageGraph:
         return largest_first(pieces + 1)
 
     def segmentation(self, partition: Partition) -> "Segments":
-        labels = paint(partition.labels.take(self.node_map), self.levels, self.image.valid)
+        valid = None if self.image.valid is None else self.pose.applied(self.image.valid)
+        labels = self.pose.applied(paint(partition.labels.take(self.node_map), self.levels, valid))
         return Segments(
             image=self.image,
             labels=labels,
@@ -131,7 +134,8 @@ class Segments(Segmentation):
         """The parts that are nearly as likely to show the subject as the likeliest; never all."""
         if self.built.subject is None:
             return ()
-        labels = resize_labels(self.labels, self.built.node_map.shape).ravel()
+        labels = resize_labels(self.built.pose.applied(self.labels), self.built.node_map.shape)
+        labels = labels.ravel()
         parts = np.unique(labels[labels > 0])
         if len(parts) < 2:
             return ()
@@ -144,7 +148,7 @@ class Segments(Segmentation):
     def eigenvectors(self) -> Floats:
         """Each pixel's entry in each vector, along the last axis."""
         assert self.partition.eigenvectors is not None
-        nodes = resize_labels(self.built.node_map, self.image.shape)
+        nodes = self.built.pose.applied(resize_labels(self.built.node_map, self.image.shape))
         return self.partition.eigenvectors.astype(np.float32)[nodes] * (self.labels > 0)[..., None]
 
 

@@ -47,14 +47,13 @@ def region_graph(image: Image, least_nodes: int, sight: "Sight | None") -> Image
     finest = replace(finest, superpixels=max(finest.superpixels, 2 * count), regions=count)
     # With the network's features, the regions are steady either way round.
     pose = Pose.of(image.appearance) if sight is None else AS_IT_LIES
-    posed = pyramid(pose.applied(image.appearance), shape_with_area(image.shape, finest.area))
-    levels = [*map(pose.applied, posed[:-1]), image.appearance]
-    judged = finest.judge(posed, meaning)
+    levels = pyramid(pose.applied(image.appearance), shape_with_area(image.shape, finest.area))
+    judged = finest.judge(levels, meaning)
     regions, region_map, same = judged
     # A small image looks the same in several views.
     coarser = [view for view in coarser if view.area < region_map.size]
     for view in coarser:
-        same = same + _carried_over(view.judge(posed, meaning), judged)
+        same = same + _carried_over(view.judge(levels, meaning), judged)
 
     shown = _shown_regions(image, judged, pose)
     # A region with nothing to show goes with the nearest one that has.
@@ -75,7 +74,8 @@ def region_graph(image: Image, least_nodes: int, sight: "Sight | None") -> Image
     return ImageGraph(
         image=image,
         graph=Graph(tail, head, area[tail] * area[head] * affinity**settings.sharpness, area**2),
-        node_map=pose.applied(node[region_map]),
+        node_map=node[region_map],
+        pose=pose,
         levels=[levels[0], *levels],  # a first vote at the same size smooths the borders
         touching=(node[regions.first[both]], node[regions.second[both]]),
         affinity=affinity,
