@@ -10,6 +10,7 @@ from skimage.morphology import skeletonize
 from graphcut_cli.core.arrays import Array, Mask
 from graphcut_cli.files.images.label_maps import read_label_maps
 from graphcut_cli.files.images.reader import read_image
+from graphcut_cli.imaging.filters import rim_of
 from graphcut_cli.imaging.resampling import resize_labels
 
 
@@ -46,7 +47,7 @@ def box_around(mask: Mask, margins: Array | float) -> list[int]:
 
 
 def _inner_groups(truth: Array) -> Iterator[Mask]:
-    rim = np.concatenate([truth[0], truth[-1], truth[:, 0], truth[:, -1]])
+    rim = rim_of(truth)
     area = np.bincount(truth.ravel())
     is_inner = np.bincount(rim, minlength=len(area)) / len(rim) < 0.4 * area / truth.size
     groups, _ = ndimage.label(is_inner[truth])

@@ -79,6 +79,11 @@ def borders(labels: np.ndarray) -> Mask:
     return found
 
 
+def rim_of(plane: Array) -> Array:
+    """The values along its four sides."""
+    return np.concatenate([plane[0], plane[-1], plane[:, 0], plane[:, -1]])
+
+
 def depths(mask: Mask) -> Array:
     """How many steps each pixel of a mask is from what lies outside it, or outside the picture."""
     return filters.depths(np.pad(mask, 1).astype(np.int64, order="C"))[1:-1, 1:-1]

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from graphcut_cli.core.arrays import Ints
+from graphcut_cli.core.arrays import Floats, Ints
 from graphcut_cli.core.partition import Details
 from graphcut_cli.imaging.image import Image
 from graphcut_cli.imaging.objects.marks import Identity, Marks
@@ -21,6 +21,10 @@ class Segmentation:
     def seen_subject(self) -> tuple[int, ...]:
         """The parts that a pretrained network takes for the subject, if one has looked."""
         return ()
+
+    def exposure(self) -> Floats | None:
+        """A small map of how much each place goes with the picture's edge, if that is known."""
+        return None
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -31,9 +31,7 @@ class Rendering:
         if parts is None and isinstance(self.result, Objects):
             return labels > 0
         if parts is None:
-            parts = self.result.seen_subject() or subject_parts(
-                labels, self.result.image.appearance
-            )
+            parts = self.result.seen_subject() or subject_parts(self.result)
         count = int(labels.max())
         if max(parts, default=0) > count:
             raise InputError(

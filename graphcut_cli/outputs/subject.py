@@ -6,8 +6,9 @@ import numpy as np
 
 from graphcut_cli.core.arrays import Array, Bytes, Ints, Mask
 from graphcut_cli.core.partition import part_sizes
-from graphcut_cli.imaging.filters import grow
+from graphcut_cli.imaging.filters import grow, rim_of
 from graphcut_cli.imaging.resampling import resize_labels, shape_with_area
+from graphcut_cli.imaging.segmentation import Segmentation
 
 
 @dataclass(frozen=True)
@@ -22,15 +23,22 @@ class Settings:
 SETTINGS = Settings()
 
 
-def subject_parts(labels: Ints, pixels: Bytes) -> tuple[int, ...]:
+def subject_parts(result: Segmentation) -> tuple[int, ...]:
     """The parts that hold little of the image's border: never none, and of several, never all."""
+    labels, pixels = result.labels, result.image.appearance
     sizes = part_sizes(labels)
     parts = np.flatnonzero(sizes[1:]) + 1
     if len(parts) <= 1:
         return tuple(parts.tolist())
-    rim = np.concatenate([labels[0], labels[-1], labels[:, 0], labels[:, -1]])
+    rim = rim_of(labels)
     rim_shares = np.bincount(rim, minlength=len(sizes))[parts] / len(rim)
     exposure = rim_shares / (sizes[parts] / labels.size)
+    if (exposure_map := result.exposure()) is not None:
+        # A part's own share jumps when a border moves a little. That of all like it does not.
+        small = resize_labels(labels, exposure_map.shape).ravel()
+        totals = np.bincount(small, exposure_map.ravel(), len(sizes))[parts]
+        counts = np.bincount(small, minlength=len(sizes))[parts]
+        np.divide(totals, counts, out=exposure, where=counts > 0)
     kept = exposure < SETTINGS.border_share
     kept[exposure.argmax()] = False
     if not kept.any():

@@ -8,6 +8,7 @@ import numpy as np
 from graphcut_cli.core.arrays import Bytes, Floats, Ints, Mask
 from graphcut_cli.core.graph import Graph
 from graphcut_cli.core.partition import Partition, largest_first
+from graphcut_cli.imaging.filters import rim_of
 from graphcut_cli.imaging.image import Image
 from graphcut_cli.imaging.pose import AS_IT_LIES, Pose
 from graphcut_cli.imaging.resampling import resize_labels
@@ -23,6 +24,7 @@ class Settings:
     subject_lead: float = 0.5  # the share of the best chance from which a place is the subject,
     subject_doubt: float = 0.1  # and how far from that share a node is still on neither side
     side_sharpness: float = 8  # how fast the tie between two nodes falls as their sides differ
+    kin_sharpness: float = 2  # the power of their affinity, by which nodes share their exposure
 
 
 SETTINGS = Settings()
@@ -144,6 +146,22 @@ class Segments(Segmentation):
         kept = chances > SETTINGS.subject_lead * chances.max()
         kept[chances.argmin()], kept[chances.argmax()] = False, True
         return tuple(parts[kept].tolist())
+
+    def exposure(self) -> Floats | None:
+        """The share of the edge over the share of the area, of all that may share its segment."""
+        built = self.built
+        if built.is_of_pixels or not built.affinity.any():
+            return None
+        graph, nodes, kinship = built.graph, built.node_map, built.affinity**SETTINGS.kin_sharpness
+
+        def pooled_shares(places: Ints) -> Floats:
+            shares = np.bincount(places.ravel(), minlength=graph.node_count) / places.size
+            ways = [(graph.tail, graph.head), (graph.head, graph.tail)]
+            return shares + sum(
+                np.bincount(here, kinship * shares[there], len(shares)) for here, there in ways
+            )
+
+        return built.pose.applied((pooled_shares(rim_of(nodes)) / pooled_shares(nodes))[nodes])
 
     def eigenvectors(self) -> Floats:
         """Each pixel's entry in each vector, along the last axis."""
