@@ -129,7 +129,9 @@ class _Run:
             search.finish()
         exact = self.with_exact_list(search.partition(self.graph))
         enough = exact.value * (1 + self.tie)
-        tally, sides = self._trials(Goal(enough=enough, tie=self.tie, steps=SETTINGS.default_steps))
+        known = exact.labels == 2
+        goal = Goal(enough=enough, tie=self.tie, steps=SETTINGS.default_steps, known=known)
+        tally, sides = self._trials(goal)
         if tally.cuts and (cut := two_sides(self.graph, sides[0])).value <= enough:
             found = replace(exact, labels=cut.labels, value=cut.value)
             return self.reported(found, tally, "contraction")

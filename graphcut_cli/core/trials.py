@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from graphcut_cli.core.arrays import Mask
 from graphcut_cli.core.deadline import Deadline
 from graphcut_cli.core.graph import Graph
 from graphcut_cli.feedback import progress
@@ -28,6 +29,7 @@ class Goal:
     steps: int = UNLIMITED
     tie: float = 0  # cuts within this share of the lightest are as light
     keeps_all: bool = False  # of those
+    known: Mask | bool = False  # one side of a cut that is light enough
 
 
 @dataclass
@@ -73,7 +75,7 @@ def run_trials(
         if stop[0]:
             return 0, 0, 0, {}
         if not hasattr(own, "contractor"):
-            own.contractor = Contractor(graph, sizes, branches, stop)
+            own.contractor = Contractor(graph, sizes, branches, stop, goal.known)
         return own.contractor.run(
             seed, first, count, goal.enough, goal.tie, goal.keeps_all, goal.steps
         )

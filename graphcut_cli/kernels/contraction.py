@@ -16,6 +16,9 @@ class Contractor:
 
     Level 0 is the graph, and level i + 1 is level i contracted to `sizes[i + 1]` nodes, which is
     tried `branches` times. The last level is solved by trying all its cuts.
+
+    If one side of a minimum cut is `known`, a level that has lost that cut is tried only once.
+    The chance of finding that cut stays the same, and a trial takes about linear time.
     """
 
     size: cython.const_int[::1]
@@ -36,6 +39,7 @@ class Contractor:
     guide: cython.int[:, ::1]
     matrix: cython.double[::1]
     side: cython.uchar[:, ::1]
+    known: cython.uchar[:, ::1]  # each node's side, at the levels that still have the known cut
     state: cython.ulonglong
     stop: cython.const_int[::1]
     best: cython.double
@@ -48,7 +52,9 @@ class Contractor:
     max_steps: cython.longlong
     found: dict[bytes, float]
 
-    def __init__(self, graph: Any, sizes: list[int], branches: int, stop: Any) -> None:
+    def __init__(
+        self, graph: Any, sizes: list[int], branches: int, stop: Any, known: Any = False
+    ) -> None:
         self.size, self.branches, self.stop = np.array(sizes, np.int32), branches, stop
         self.start, self.neighbor, self.arc_weight = graph.adjacency
         edges: cython.Py_ssize_t = graph.edge_count
@@ -59,6 +65,9 @@ class Contractor:
         self.end, self.weight = end, weight
         self.group = np.zeros((len(sizes), sizes[0]), np.int32)
         self.side = np.zeros((len(sizes), sizes[0]), np.uint8)
+        sides = np.zeros((len(sizes), sizes[0]), np.uint8)
+        sides[0] = known  # with all nodes on one side, no level loses it
+        self.known = sides
         self.member, self.guide = np.empty((2, 2, edges), np.int32)
         self.cumulative = np.empty((2, edges))
         self.matrix = np.zeros(max(4 * edges, sizes[len(sizes) - 1] ** 2))
@@ -88,7 +97,7 @@ class Contractor:
                 # Each trial has its own stream, so it does not matter which thread runs it.
                 self.state = _mix(_mix(seed) + first + done)
                 self.is_success = False
-                if not self._descend(0):
+                if not self._descend(0, True):
                     break
                 done += 1
                 self.successes += self.is_success
@@ -96,13 +105,13 @@ class Contractor:
 
     @cython.cfunc
     @cython.nogil
-    def _descend(self, level: cython.int) -> cython.bint:
+    def _descend(self, level: cython.int, has_known: cython.bint) -> cython.bint:
         """Return False if stopped early."""
         if level == self.size.shape[0] - 1:
             self._fill_matrix(level, level)
             self._try_sides(level, 1, 0, False)
             return True
-        for _ in range(self.branches):
+        for _ in range(self.branches if has_known else 1):
             if self.best <= self.enough:
                 break
             if self.steps >= self.max_steps or not self._contract(level):
@@ -112,7 +121,18 @@ class Contractor:
                 self._offer(1, self._weight_between_two())
                 continue
             self._list_edges(level + 1)
-            if not self._descend(level + 1):
+            if not self._descend(level + 1, has_known and self._keeps_known(level)):
+                return False
+        return True
+
+    @cython.cfunc
+    @cython.nogil
+    def _keeps_known(self, level: cython.int) -> cython.bint:
+        """Pass the known cut to the next level, and return whether no group straddles it."""
+        for node in range(self.size[level]):
+            self.known[level + 1, self.group[level, node]] = self.known[level, node]
+        for node in range(self.size[level]):
+            if self.known[level + 1, self.group[level, node]] != self.known[level, node]:
                 return False
         return True
 

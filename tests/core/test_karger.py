@@ -149,3 +149,11 @@ def test_successes_count_the_trials_that_find_the_best_cut(recursion, weights, m
     for options in ({}, {"jobs": 3}, {"list_all": True}):
         cut = contraction_cut(graph, recursion, trials=500, seed=5, **options)
         assert cut.details["successes"] == expected
+
+
+def test_a_branch_that_has_lost_the_known_cut_does_not_use_up_the_steps(monkeypatch):
+    monkeypatch.setattr(karger, "SETTINGS", replace(karger.SETTINGS, default_steps=3_000_000))
+    ring = graph_of(3000, range(3000), np.roll(range(3000), 1), [99, *[100] * 1499] * 2)
+    for seed in range(5):
+        cut = contraction_cut(ring, Recursion.karger_stein(3000), seed=seed)
+        assert (cut.value, cut.details["found_by"]) == (198, "contraction")
