@@ -72,9 +72,10 @@ def _draw_nodes(axes: Any, place: Floats, labels: Ints, names: Sequence[Any]) ->
     fills = node_fills(labels)
     axes.scatter(*place.T, diameter**2, fills, edgecolors="0.25", linewidths=0.6, zorder=3)
     axes.margins(0.07)
-    style = {"ha": "center", "va": "center", "size": diameter * 0.4, "zorder": 4}
+    style = {"ha": "center", "va": "center", "size": diameter * 0.4, "parse_math": False}
     for (x, y), name in zip(place, names, strict=True):
-        axes.text(x, y, short_text(name), parse_math=False, **style)
+        # The figure's text is quicker than that of the axes, which works out a clip for each.
+        axes.figure.text(x, y, short_text(name), transform=axes.transData, **style)
 
 
 def _draw_arrows(axes: Any, lines: Floats, is_cut: Mask, width: float) -> None:

@@ -4,6 +4,7 @@ import numpy as np
 
 from graphcut_cli.core.arrays import Array, Floats
 from graphcut_cli.kernels.hierarchy import shorten_paths
+from graphcut_cli.kernels.stress import pushes
 
 
 def stress_layout(lengths: Array) -> Floats:
@@ -18,8 +19,8 @@ def stress_layout(lengths: Array) -> Floats:
     place[:, : min(count, 2)] += (vectors * np.sqrt(np.abs(values)))[:, :-3:-1]
     pull = (target + np.diag(np.full(count, np.inf))) ** -2
     spread = np.linalg.inv(np.diag(pull.sum(axis=1)) - pull + 1 / count)
+    strength = pull * target
+    x, y = place.T.copy()
     for _ in range(100):
-        apart = np.hypot(*(axis[:, None] - axis for axis in place.T)) + 1e-9
-        push = pull * target / apart
-        place = spread @ (push.sum(axis=1)[:, None] * place - push @ place)
-    return place
+        x, y = (spread @ push for push in pushes(x, y, strength))
+    return np.column_stack([x, y])
