@@ -13,8 +13,9 @@ import numpy as np
 from graphcut_cli.core.arrays import Floats, Ints
 from graphcut_cli.core.graph import Adjacency, Graph
 from graphcut_cli.core.modularity import climb, modular_groups, node_totals, without_gaps
+from graphcut_cli.core.nearby import in_nearby_order
 from graphcut_cli.kernels import edges
-from graphcut_cli.kernels.communities import move_to_communities
+from graphcut_cli.kernels.communities import Mover
 
 
 @dataclass(frozen=True)
@@ -27,8 +28,9 @@ class Settings:
     sweeps: int = 55  # of sampling, in which fragments dissolve that would merge wrongly,
     last_sweeps: int = 25  # and again after merging
     votes: int = 15  # the last sweeps of each
-    refit: int = 5  # sweeps between fits of the density outside communities
-    draws: int = 10_000  # random numbers at most, used in a circle by nodes in random order
+    refit: int = 5  # sweeps between fits of the outside density; it divides the three above
+    sure_lead: float = 9.0  # in nats; a node this sure rests until a fit or a neighbour's move
+    draws: int = 10_000  # values of noise at most, from which each is picked at random
     least_spread: float = 1e-3  # of the weights, against that of a sparse graph
     attempts: int = 4  # at finding communities that pay, as a small graph's can melt away,
     attempted_edges: int = 1000  # and one more than this over the number of edges
@@ -44,16 +46,19 @@ def communities(graph: Graph, seed: int = 0) -> Ints:
     """A community for each node, from 0. None spans two components."""
     rng = np.random.default_rng(seed)
     graph = graph if graph.weight.all() else graph.with_edges(graph.weight > 0)
-    count, component = graph.components()
+    place, whole = in_nearby_order(graph)
+    count, scattered = graph.components()
+    component = np.empty_like(scattered)
+    component[place] = scattered
     least = max(SETTINGS.least_nodes, SETTINGS.least_share * graph.node_count)
     is_large = np.bincount(component)[component] >= least
     labels = component.copy()
     if is_large.any():
-        for nodes, adjacency in graph.adjacency.pieces(np.where(is_large, component, np.int32(-1))):
+        for nodes, adjacency in whole.pieces(np.where(is_large, component, np.int32(-1))):
             found = _Network(adjacency, rng).communities()
             labels[nodes] = count + found
             count += int(found.max()) + 1
-    return without_gaps(labels)
+    return without_gaps(labels[place])
 
 
 class _Network:
@@ -81,7 +86,7 @@ class _Network:
         for _ in range(min(SETTINGS.attempts, SETTINGS.attempted_edges // edge_count + 1)):
             labels = self._sampled(self._proposed(plain), SETTINGS.sweeps)
             if self._saving(labels) > 0:
-                rate = self._rates(labels)[1]
+                rate = self._rates(self._totals(labels))[1]
                 merged = climb(self.adjacency, self.own, labels, rate, self.price, self.rng)
                 return max(self._sampled(merged, SETTINGS.last_sweeps), labels, key=self._saving)
         # Faint communities do not pay for their description, yet may be more than chance.
@@ -93,7 +98,7 @@ class _Network:
         """Modularity is a likelihood if its rate is the logarithmic mean of the two densities."""
         rate, alone = 1 / (2 * self.total), np.arange(self.count, dtype=np.int32)
         for _ in range(SETTINGS.rounds):
-            inside, outside = self._rates(labels)
+            inside, outside = self._rates(self._totals(labels))
             if inside <= outside:
                 break
             before, rate = rate, (inside - outside) / math.log(inside / outside)
@@ -104,47 +109,38 @@ class _Network:
 
     def _sampled(self, labels: Ints, sweeps: int) -> Ints:
         """Each node's most frequent community. Gumbel noise makes a best move a Gibbs sample."""
-        labels, anywhere = labels.copy(), np.zeros_like(labels)
-        noise, samples = self.rng.gumbel(size=min(SETTINGS.draws, 8 * len(self.tails))), []
-        for sweep in range(sweeps):
-            if sweep % SETTINGS.refit == 0:
-                rate = self._rates(labels)[1]
-            order = self.rng.permutation(self.count).astype(np.int32)
-            draws = noise[sweep:]
-            move_to_communities(
-                *self.adjacency, self.own, labels, anywhere, order, rate, self.price, draws
-            )
-            if sweep >= sweeps - SETTINGS.votes:
-                samples.append(labels.copy())
-        votes = np.array(samples)
-        support = np.array([(votes == sample).sum(axis=0) for sample in votes])
-        return without_gaps(votes[support.argmax(axis=0), np.arange(self.count)])
+        noise = self.rng.gumbel(size=min(SETTINGS.draws, 8 * len(self.tails)))
+        labels, samples = labels.copy(), np.empty((SETTINGS.votes, self.count), np.int32)
+        for fit, seed in enumerate(self.rng.integers(2**63, size=sweeps // SETTINGS.refit)):
+            mover = Mover(self.adjacency, self.own, labels, self.price)
+            rate = self._rates(mover.totals())[1]
+            oldest = fit * SETTINGS.refit % SETTINGS.votes
+            rows = samples[oldest : oldest + SETTINGS.refit]
+            mover.sample(rows, rate, noise, seed, SETTINGS.sure_lead)
+        support = np.array([(samples == row).sum(axis=0, dtype=np.uint8) for row in samples])
+        return without_gaps(samples[support.argmax(axis=0), np.arange(self.count)])
 
-    def _tally(self, labels: Ints) -> tuple[Floats, Floats]:
-        """The weight, and the sum of the pairs' products: in each community, and last, between."""
-        is_inner = labels[self.tails] == labels[self.adjacency.neighbor]
-        inner = np.bincount(labels[self.tails], self.adjacency.weight * is_inner) / 2
-        volume, squares = (np.bincount(labels, self.own[:, column]) for column in (0, 1))
-        products = np.maximum(volume**2 - squares, 0) / 2
-        return (
-            np.append(inner, self.total - inner.sum()),
-            np.append(products, self.products - products.sum()),
-        )
+    def _totals(self, labels: Ints) -> Floats:
+        totals: Floats = Mover(self.adjacency, self.own, labels, self.price).totals()
+        return totals
 
-    def _rates(self, labels: Ints) -> tuple[float, float]:
+    def _rates(self, totals: Floats) -> tuple[float, float]:
         """The densities inside communities and outside."""
-        weight, products = self._tally(labels)
+        weight, products = (each.sum() for each in _inner_tally(totals))
         overall = self.total / self.products
         # Half an edge at the overall density keeps both finite and above 0.
-        inside = (weight[:-1].sum() + 0.5) / (products[:-1].sum() + 0.5 / overall)
-        outside = (max(weight[-1], 0) + 0.5) / (max(products[-1], 0) + 0.5 / overall)
-        return inside, outside
+        inside = (weight + 0.5) / (products + 0.5 / overall)
+        weight, products = max(self.total - weight, 0), max(self.products - products, 0)
+        return inside, (weight + 0.5) / (products + 0.5 / overall)
 
     def _saving(self, labels: Ints) -> float:
         """How many nats shorter the description is than with one community."""
         if not labels.any():
             return 0
-        weight, products = self._tally(labels)
+        weight, products = _inner_tally(self._totals(labels))
+        # What lies between the communities counts as one more.
+        weight = np.append(weight, self.total - weight.sum())
+        products = np.append(products, self.products - products.sum())
         expected = products * self.total / self.products
         kept = (weight > 0) & (expected > 0)
         fit = weight[kept] @ np.log(weight[kept] / expected[kept])
@@ -164,6 +160,12 @@ class _Network:
             if _modularity(shuffled, modular_groups(shuffled, 1, self.rng)) >= bar:
                 return False
         return True
+
+
+def _inner_tally(totals: Floats) -> tuple[Floats, Floats]:
+    """The weight in each community, and the sum of its pairs' products."""
+    volume, squares, _, weight = totals.T
+    return weight, np.maximum(volume**2 - squares, 0) / 2
 
 
 def _modularity(adjacency: Adjacency, labels: Ints) -> float:

@@ -1,14 +1,24 @@
 """Multilevel moves of nodes between communities."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 import numpy as np
 
 from graphcut_cli.core.arrays import Array, Floats, Ints
 from graphcut_cli.core.graph import Adjacency
-from graphcut_cli.kernels.communities import move_to_communities
+from graphcut_cli.kernels.communities import Mover
 
-NO_NOISE = np.zeros(0)
+ANYWHERE = np.zeros(0, np.int32)
+
+
+@dataclass(frozen=True)
+class Settings:
+    cached_nodes: int = 8192  # the nodes of a larger graph are visited
+    run: int = 64  # this many in a row, whose arcs lie together in memory
+
+
+SETTINGS = Settings()
 
 
 def modular_groups(
@@ -35,11 +45,10 @@ def nested_groups(
     rate = resolution / volume.sum()
     while True:
         count = adjacency.node_count
-        labels, anywhere = np.arange(count, dtype=np.int32), np.zeros(count, np.int32)
+        labels = np.arange(count, dtype=np.int32)
         own = np.zeros((count, 4))
         own[:, 0] = volume  # modularity needs no other column
-        order = rng.permutation(labels)
-        move_to_communities(*adjacency, own, labels, anywhere, order, rate, 0, NO_NOISE)
+        Mover(adjacency, own, labels, 0).settle(rng.permutation(labels), rate, ANYWHERE)
         labels = without_gaps(labels)
         if (size := int(labels.max()) + 1) in (1, count):
             return
@@ -62,16 +71,15 @@ def climb(
     price: float,
     rng: "np.random.Generator",
 ) -> Ints:
-    """Move nodes, then ever larger groups of them, then nodes again. See `move_to_communities`."""
+    """Move nodes, then ever larger groups of them, then nodes again. See `Mover`."""
     count = len(labels)
-    order = rng.permutation(count).astype(np.int32)
-    labels, anywhere = labels.copy(), np.zeros(count, np.int32)
-    move_to_communities(*adjacency, own, labels, anywhere, order, rate, price, NO_NOISE)
+    labels, order = labels.copy(), _visiting_order(count, rng)
+    Mover(adjacency, own, labels, price).settle(order, rate, ANYWHERE)
     labels = group = without_gaps(labels)
     if not price:
         # Pieces of communities move, not only whole ones, so that a wrong merge can be undone.
         group = np.arange(count, dtype=np.int32)
-        move_to_communities(*adjacency, own, group, labels, order, rate, 0, NO_NOISE)
+        Mover(adjacency, own, group, 0).settle(order, rate, labels)
         group = without_gaps(group)
     size = int(group.max()) + 1
     if size == count:
@@ -82,8 +90,16 @@ def climb(
     coarse_labels = np.empty(size, np.int32)
     coarse_labels[group] = labels
     labels = climb(coarse, totals, coarse_labels, rate, price, rng)[group]
-    move_to_communities(*adjacency, own, labels, anywhere, order, rate, price, NO_NOISE)
+    Mover(adjacency, own, labels, price).settle(order, rate, ANYWHERE)
     return without_gaps(labels)
+
+
+def _visiting_order(count: int, rng: "np.random.Generator") -> Ints:
+    """A random one. With none, the first communities would snowball."""
+    run = 1 if count <= SETTINGS.cached_nodes else SETTINGS.run
+    begins = run * rng.permutation(-(-count // run))
+    order = (begins[:, None] + np.arange(run)).ravel()
+    return order[order < count].astype(np.int32)
 
 
 def without_gaps(labels: Array) -> Ints:

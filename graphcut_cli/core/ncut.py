@@ -11,17 +11,20 @@ import numpy as np
 from graphcut_cli.core.arrays import Floats, Ints
 from graphcut_cli.core.division import divided
 from graphcut_cli.core.graph import Adjacency, Graph
+from graphcut_cli.core.nearby import in_nearby_order
 from graphcut_cli.core.partition import Partition, largest_first
 from graphcut_cli.core.refinement import refine
 from graphcut_cli.feedback import InputError, counted
 from graphcut_cli.kernels.arcs import linked_components
-from graphcut_cli.kernels.breadth_first import renumber
+from graphcut_cli.kernels.laplacian import aggregate
 
 
 @dataclass(frozen=True)
 class Settings:
-    cached_nodes: int = 5000  # a larger graph is renumbered,
-    scattered: float = 0.05  # if a typical edge spans this share of its node numbers
+    fine_nodes: int = 30_000  # `coarsen` applies only to more nodes than this,
+    fine_part: int = 500  # and than this for each part
+    least_aggregates: int = 20  # for each part
+    strength: float = 0.6  # of an edge within an aggregate, against the heaviest at its ends
     cycles: int = 12  # of multilevel refinement, at most
     polished_edges: int = 3_000_000  # cycles times edges, so that large graphs get fewer
     patience: int = 2  # cycles in a row that may gain nothing
@@ -39,23 +42,27 @@ def normalized_cut(
     criterion: str = "normalized",
     seed: int = 0,
     polish: bool = True,
+    coarsen: bool = False,
 ) -> Partition:
     """Split the cheapest part, until there are `parts` or every split costs over `max_ncut`.
 
     Components are separated first. Every node needs a mass above 0. `polish` ends with moves
-    between all parts.
+    between all parts. `coarsen` divides a large graph's aggregates instead of its nodes, which
+    suits a graph of nearest neighbours.
     """
     if parts and parts > graph.node_count:
         raise InputError(
             f"{counted(graph.node_count, 'node')} cannot make {parts:,} parts. Lower -k."
         )
-    place, adjacency = _in_nearby_order(graph)
+    place, adjacency = in_nearby_order(graph)
     mass, rng = np.empty(graph.node_count), np.random.default_rng(seed)
     mass[place] = masses(graph, criterion)
     labels = largest_first(linked_components(*adjacency, np.zeros(len(mass)))[1] + 1)
     if parts and labels.max() >= parts:
         return Partition(largest_first(np.minimum(labels, parts)[place]), 0)
-    if max_ncut > 0:
+    if coarsen and parts and len(mass) > max(SETTINGS.fine_nodes, SETTINGS.fine_part * parts):
+        labels = _divided_coarsely(adjacency, mass, labels, parts, rng)
+    elif max_ncut > 0:
         labels = divided(adjacency, mass, labels, parts or graph.node_count, max_ncut, rng)
 
     def value_of(labels: Ints) -> float:
@@ -66,15 +73,16 @@ def normalized_cut(
     return Partition(largest_first(labels[place]), value_of(labels))
 
 
-def _in_nearby_order(graph: Graph) -> tuple[Ints | slice, Adjacency]:
-    """Each node's new number, and their arcs. Scattered neighbours would each miss the cache."""
-    if graph.node_count > SETTINGS.cached_nodes and graph.edge_count:
-        sample = slice(None, None, graph.edge_count // 1000 + 1)
-        span = np.median(np.abs(graph.tail[sample] - graph.head[sample]))
-        if span > SETTINGS.scattered * graph.node_count:
-            place, *arcs = renumber(*graph.adjacency)
-            return place, Adjacency(*arcs)
-    return slice(None), graph.adjacency
+def _divided_coarsely(
+    adjacency: Adjacency, mass: Floats, components: Ints, parts: int, rng: "np.random.Generator"
+) -> Ints:
+    group, count = aggregate(*adjacency, SETTINGS.strength)
+    if count < SETTINGS.least_aggregates * parts:
+        return divided(adjacency, mass, components, parts, np.inf, rng)
+    coarse, coarse_mass = adjacency.contract(group, count), np.bincount(group, mass).astype(float)
+    labels = np.empty(count, np.int32)
+    labels[group] = components
+    return refine(adjacency, mass, divided(coarse, coarse_mass, labels, parts, np.inf, rng)[group])
 
 
 def _polished(

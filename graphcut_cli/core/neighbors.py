@@ -11,6 +11,7 @@ import numpy as np
 
 from graphcut_cli.core.arrays import Array, Floats, Ints
 from graphcut_cli.core.graph import Graph
+from graphcut_cli.kernels.nearest import Tree
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,8 @@ SETTINGS = Settings()
 
 def are_units_apart(points: Floats) -> bool:
     """Whether half of the columns count little beside the widest, or a third not at all."""
-    ratios = spread_ratios(points)[np.ptp(points, axis=0) > 0]
+    ratios = spread_ratios(points)
+    ratios = ratios[ratios > 0]
     is_half_faint = 2 * np.count_nonzero(ratios > SETTINGS.unit_ratio) >= len(ratios)
     is_third_silent = 3 * np.count_nonzero(ratios > SETTINGS.silent_ratio) >= len(ratios)
     return len(ratios) > 1 and bool(is_half_faint or is_third_silent)
@@ -43,7 +45,8 @@ def are_units_apart(points: Floats) -> bool:
 
 def spread_ratios(points: Floats) -> Floats:
     """How many times wider the widest column is than each. A constant one gets 0."""
-    spreads = points.std(axis=0) * (np.ptp(points, axis=0) > 0)
+    columns = points.T.copy()  # NumPy reduces a narrow table's columns slowly in place
+    spreads = columns.std(axis=1) * (np.ptp(columns, axis=1) > 0)
     return spreads.max() / np.where(spreads > 0, spreads, np.inf)
 
 
@@ -118,7 +121,8 @@ def _nearest_graph(points: Floats, neighbors: int | None) -> Graph:
     joined to the first copy, and to that one's neighbours.
     """
     # Scaling by a power of two is exact, and keeps the squares of any unit within a float.
-    points = np.ldexp(points, -np.frexp(np.ptp(points, axis=0).max())[1])
+    extents = np.ptp(points.T.copy(), axis=1)
+    points = np.ldexp(np.where(extents > 0, points, 0), -np.frexp(extents.max())[1])
     first, place = _distinct(points)
     count = min(neighbors or SETTINGS.neighbors, len(first) - 1)
     distance, nearest = _nearest(points[first], count)
@@ -157,13 +161,7 @@ def _nearest(points: Floats, count: int) -> tuple[Floats, Array]:
         return np.zeros((1, 0)), np.zeros((1, 0), int)
     if points.shape[1] > SETTINGS.tree_dimensions:
         return _nearest_of_all(points, count)
-    from scipy.spatial import cKDTree
-
-    distance, nearest = cKDTree(points, balanced_tree=False).query(points, count + 1)
-    # A point comes first in its own list, unless another is too close for a float to tell.
-    for row in np.flatnonzero(nearest[:, 0] != np.arange(len(points))):
-        nearest[row, nearest[row] == row] = nearest[row, 0]
-    return distance[:, 1:], nearest[:, 1:]
+    return Tree(points).nearest(count)
 
 
 def _nearest_of_all(points: Floats, count: int) -> tuple[Floats, Array]:
@@ -197,7 +195,7 @@ def _weights(distance: Floats, nearest: Array) -> Floats:
 
 def _is_mutual(distance: Floats, nearest: Array) -> Array:
     """A neighbour chooses a point that is nearer than its last choice. Ties are looked up."""
-    reach = distance.max(axis=1, initial=0)[nearest]
+    reach = distance[:, -1:].take(nearest)
     is_mutual = distance < reach
     rows, ranks = np.nonzero(np.abs(distance - reach) <= 1e-9 * reach)
     is_mutual[rows, ranks] = (nearest[nearest[rows, ranks]] == rows[:, None]).any(axis=1)

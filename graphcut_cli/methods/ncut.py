@@ -74,9 +74,11 @@ class NormalizedCut(Method):
             places = in_common_units(places) if points.is_rescaled else places
             return point_clusters(linked, places, gap_odds, seed)
 
-        return self._cut_linked(graph, clusters)
+        return self._cut_linked(graph, clusters, coarsen=True)
 
-    def _cut_linked(self, graph: Graph, groups_of: Callable[[Graph, int], Ints]) -> Partition:
+    def _cut_linked(
+        self, graph: Graph, groups_of: Callable[[Graph, int], Ints], coarsen: bool = False
+    ) -> Partition:
         """Isolated nodes are in no part, and are left out of the eigenproblem."""
         linked = graph.adjacency.degrees() > 0
         if not linked.any():
@@ -98,7 +100,7 @@ class NormalizedCut(Method):
             else:
                 note(f"found {groups.max():,} parts.")
         else:
-            found = self._cut(inner, self.max_ncut, thorough=True)
+            found = self._cut(inner, self.max_ncut, thorough=True, coarsen=coarsen)
         labels = np.zeros(graph.node_count, np.int32)
         labels[linked] = found.labels
         vectors = None
@@ -142,7 +144,12 @@ class NormalizedCut(Method):
         return field.segmentation(self._with_eigenvectors(field.graph, found))
 
     def _cut(
-        self, graph: Graph, limit: float | None, polish: bool = True, thorough: bool = False
+        self,
+        graph: Graph,
+        limit: float | None,
+        polish: bool = True,
+        thorough: bool = False,
+        coarsen: bool = False,
     ) -> Partition:
         second = None
         if self.threshold is not None:
@@ -156,6 +163,7 @@ class NormalizedCut(Method):
                 criterion=self.criterion,
                 seed=self.seed,
                 polish=polish,
+                coarsen=coarsen,
             )
             if thorough and limit is None and found.labels.max() == 2:
                 from graphcut_cli.core.bisection import improved_bisection

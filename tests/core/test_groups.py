@@ -153,3 +153,11 @@ def test_a_mesh_is_halved_alike_in_any_order():
         shuffled = graph_of(mesh.node_count, place[mesh.tail], place[mesh.head], mesh.weight)
         values.append(NormalizedCut(seed=seed).cut(shuffled).value)
     assert max(values) < 1.01 * min(values)
+
+
+def test_a_large_network_in_scattered_order_keeps_its_communities_and_components():
+    network = nx.disjoint_union(nx.ring_of_cliques(1200, 8), nx.ring_of_cliques(10, 8))
+    graph = from_networkx(network)
+    place = np.random.default_rng(0).permutation(graph.node_count).astype(np.int32)
+    scattered = replace(graph, tail=place[graph.tail], head=place[graph.head])
+    assert is_same_partition(communities(scattered)[place], np.arange(graph.node_count) // 8)

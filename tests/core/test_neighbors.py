@@ -5,6 +5,7 @@ import pytest
 
 from graphcut_cli.core.ncut import normalized_cut
 from graphcut_cli.core.neighbors import are_units_apart, in_common_units, neighbor_graph
+from graphcut_cli.kernels.nearest import Tree
 
 
 def weights_of(graph):
@@ -68,3 +69,31 @@ def test_an_outlier_does_not_flatten_its_column():
     points = np.random.default_rng(0).random((500, 2))
     points[0, 0] = 1e6
     assert np.ptp(in_common_units(points)[1:], axis=0) == pytest.approx([0.5, 1], rel=0.1)
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_the_tree_finds_the_nearest_points_even_among_ties(seed):
+    rng = np.random.default_rng(seed)
+    total = rng.choice([2, 32, 33, 65, 500])
+    points = rng.integers(0, rng.choice([3, 10**6]), (total, rng.integers(1, 7))).astype(float)
+    count = rng.integers(1, min(total, 80))
+    distance, nearest = Tree(points).nearest(count)
+    apart = np.linalg.norm(points[:, None] - points, axis=2)
+    np.fill_diagonal(apart, np.inf)
+    assert np.array_equal(distance, np.sort(apart)[:, :count])
+    assert np.array_equal(distance, np.take_along_axis(apart, nearest, axis=1))
+    assert np.diff(np.sort(nearest)).all()
+
+
+@pytest.mark.parametrize("parts", [2, 4])
+def test_dividing_the_aggregates_of_many_points_cuts_as_well(parts):
+    graph = neighbor_graph(blobs((0, 0), (5, 0), (12, 0), (90, 0), count=8000))
+    fine, coarse = (normalized_cut(graph, parts=parts, coarsen=each) for each in (False, True))
+    assert coarse.labels.max() == parts and coarse.value <= 1.05 * fine.value
+    assert np.bincount(coarse.labels) == pytest.approx(np.bincount(fine.labels), rel=0.01)
+
+
+def test_a_huge_constant_column_beside_tiny_ones_changes_nothing():
+    points = 1e-200 * blobs((0, 0))
+    widened = np.column_stack([points, np.full(len(points), 1e140)])
+    assert np.array_equal(weights_of(neighbor_graph(widened)), weights_of(neighbor_graph(points)))
