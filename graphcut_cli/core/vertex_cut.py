@@ -15,8 +15,10 @@ from graphcut_cli.feedback import InputError, note
 from graphcut_cli.kernels.absorb import Absorber
 from graphcut_cli.kernels.pseudoflow import settled
 from graphcut_cli.kernels.residual import pair_arcs, residual_arcs, spread
+from graphcut_cli.kernels.scan import scan_by_adjacency
 
 _ENDLESS = 2**62
+_LOCAL_STEPS = 100  # for each arc, before a random order takes over
 
 
 def vertex_cut(graph: Graph) -> Partition:
@@ -92,13 +94,24 @@ def _separator(graph: Graph) -> Array:
     best = around = neighbor[start[pivot] : start[pivot + 1]]
     if len(best) == 2:
         return best
-    search, others = _Search(graph), hubs_first_at_random(graph.adjacency)
-    best = search.sparing(pivot, others[others != pivot], best)
+    # In a scan's order each node lies beside the earlier ones, so most searches are very short.
+    search, scanned = _Search(graph), _scan_order(graph, pivot)
+    best, is_whole = search.sparing(pivot, scanned[1:], best, _LOCAL_STEPS * len(neighbor))
+    if not is_whole:
+        others = hubs_first_at_random(graph.adjacency)
+        best, _ = search.sparing(pivot, others[others != pivot], best)
     for place, spared in enumerate(around.tolist()):
         if len(best) <= max(place + 1, 2):
             break
-        best = search.sparing(spared, around[place + 1 :], best)
+        best, _ = search.sparing(spared, around[place + 1 :], best)
     return best
+
+
+def _scan_order(graph: Graph, first: int) -> Ints:
+    """Each next node has the most edges to those before it."""
+    links = graph.adjacency._replace(weight=np.ones(2 * graph.edge_count))
+    order: Ints = scan_by_adjacency(*links, first, np.diff(links.start).max() + 1.0, 1, 0)[2]
+    return order
 
 
 class _Search:
@@ -111,15 +124,20 @@ class _Search:
         self.capacity = np.zeros(2 * len(tail))
         self.capacity[forward] = capacity
 
-    def sparing(self, spared: int, others: Ints, best: Ints) -> Ints:
-        """The fewest nodes that part `spared` from one of the others, if fewer than `best`."""
+    def sparing(
+        self, spared: int, others: Ints, best: Ints, effort: int = _ENDLESS
+    ) -> tuple[Ints, bool]:
+        """The fewest nodes that part `spared` from one of the others, if fewer than `best`.
+
+        Also whether the search was whole, rather than ended after so many steps.
+        """
         # Flows end at the others' exits, which leaves each of them free to be in the cut.
         order = np.append(spared, others + self.count).astype(np.int32)
         start, neighbor, reverse = self.arcs
         absorber = Absorber(start, neighbor, reverse, self.capacity.copy(), order)
         is_over = False
         while not is_over:
-            is_over, _, side = absorber.absorb(len(best), 3, _ENDLESS, ROUND_STEPS)
+            is_over, absorbed, side = absorber.absorb(len(best), 3, effort, ROUND_STEPS)
             if len(side):
                 best = np.setdiff1d(side[side < self.count], side - self.count)
-        return best
+        return best, absorbed == len(order) or len(best) <= 2
