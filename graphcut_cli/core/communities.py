@@ -32,6 +32,7 @@ class Settings:
     sure_lead: float = 9.0  # in nats; a node this sure rests until a fit or a neighbour's move
     draws: int = 10_000  # values of noise at most, from which each is picked at random
     least_spread: float = 1e-3  # of the weights, against that of a sparse graph
+    evenness: float = 0.45  # their squared mean over their mean square, below which they saturate
     attempts: int = 4  # at finding communities that pay, as a small graph's can melt away,
     attempted_edges: int = 1000  # and one more than this over the number of edges
     shuffles: int = 3
@@ -55,10 +56,34 @@ def communities(graph: Graph, seed: int = 0) -> Ints:
     labels = component.copy()
     if is_large.any():
         for nodes, adjacency in whole.pieces(np.where(is_large, component, np.int32(-1))):
-            found = _Network(adjacency, rng).communities()
+            found = _communities_of(adjacency, rng)
             labels[nodes] = count + found
             count += int(found.max()) + 1
     return without_gaps(labels[place])
+
+
+def _communities_of(adjacency: Adjacency, rng: "np.random.Generator") -> Ints:
+    """Groups may show in the weights, or in who is linked at all. The clearer reading is taken."""
+    networks = [_Network(each, rng) for each in _readings(adjacency)]
+    starts = [(each, modular_groups(each.adjacency, 1, rng)) for each in networks]
+    if len(starts) > 1:
+        starts.sort(key=lambda start: -start[0].saving(start[1]))
+    network, plain = starts[0]
+    return network.communities(plain)
+
+
+def _readings(adjacency: Adjacency) -> list[Adjacency]:
+    """A few heavy edges would drown all the others, and pass for groups themselves."""
+    weight = adjacency.weight / adjacency.weight.max()
+    if weight.min() == 1:
+        return [adjacency]
+    is_even = weight.mean() ** 2 >= SETTINGS.evenness * np.mean(weight**2)
+    weights = weight if is_even else _saturated(weight), _saturated(np.sqrt(weight))
+    return [adjacency._replace(weight=each) for each in weights]
+
+
+def _saturated(weight: Floats) -> Floats:
+    return weight / (weight + weight.mean())
 
 
 class _Network:
@@ -77,18 +102,19 @@ class _Network:
         self.products = ((2 * self.total) ** 2 - self.own[:, 1].sum()) / 2
         self.price = SETTINGS.price * math.log(self.count)
 
-    def communities(self) -> Ints:
-        plain, edge_count = modular_groups(self.adjacency, 1, self.rng), len(self.tails) // 2
+    def communities(self, plain: Ints) -> Ints:
+        """`plain` are the groups of highest modularity."""
+        edge_count = len(self.tails) // 2
         # Even a random tree falls into branches that would pass the tests below.
         is_bare_tree = edge_count < self.count and np.ptp(self.adjacency.weight) == 0
         if is_bare_tree or not plain.any():
             return np.zeros_like(plain)
         for _ in range(min(SETTINGS.attempts, SETTINGS.attempted_edges // edge_count + 1)):
             labels = self._sampled(self._proposed(plain), SETTINGS.sweeps)
-            if self._saving(labels) > 0:
+            if self.saving(labels) > 0:
                 rate = self._rates(self._totals(labels))[1]
                 merged = climb(self.adjacency, self.own, labels, rate, self.price, self.rng)
-                return max(self._sampled(merged, SETTINGS.last_sweeps), labels, key=self._saving)
+                return max(self._sampled(merged, SETTINGS.last_sweeps), labels, key=self.saving)
         # Faint communities do not pay for their description, yet may be more than chance.
         if not self._beats_shuffles(plain):
             return np.zeros_like(plain)
@@ -133,7 +159,7 @@ class _Network:
         weight, products = max(self.total - weight, 0), max(self.products - products, 0)
         return inside, (weight + 0.5) / (products + 0.5 / overall)
 
-    def _saving(self, labels: Ints) -> float:
+    def saving(self, labels: Ints) -> float:
         """How many nats shorter the description is than with one community."""
         if not labels.any():
             return 0

@@ -52,6 +52,22 @@ def test_a_network_without_structure_is_one_part(network):
     assert not communities(from_networkx(network)).any()
 
 
+@pytest.mark.parametrize("sigma", [1, 1.5, 2.5])
+def test_widely_spread_weights_neither_hide_groups_nor_make_any(sigma):
+    def weighted(network):
+        graph = from_networkx(network)
+        return replace(graph, weight=np.random.default_rng(0).lognormal(0, sigma, graph.edge_count))
+
+    planted = weighted(nx.planted_partition_graph(4, 20, 0.4, 0.03, seed=1))
+    assert adjusted_rand_score(communities(planted), np.arange(80) // 20) > 0.9
+    assert not communities(weighted(nx.complete_graph(60))).any()
+
+
+def test_les_miserables_has_its_circles():
+    with collect_notes():
+        assert 5 <= graphcut_cli.ncut(nx.les_miserables_graph(), "auto").labels.max() <= 8
+
+
 @pytest.mark.parametrize("unit", [1e-9, 1, 1e9])
 def test_weights_alone_make_communities_in_any_unit(unit):
     graph, truth = from_networkx(nx.complete_graph(45)), np.arange(45) // 15
