@@ -159,7 +159,7 @@ class Kind(NamedTuple):
 PLANES = (48, 64), (948, 1264), (3000, 4000)
 KINDS = {
     "graph": Kind(_graph, (100, 20_000, 200_000), "nodes, with about six edges for each"),
-    "network": Kind(_graph, (100, 5000, 50_000), "such nodes"),
+    "network": Kind(_graph, (100, 10_000, 100_000), "such nodes"),
     "small graph": Kind(_graph, (30, 100, 1000), "such nodes"),
     "points": Kind(_points, (150, 10_000, 100_000), "rows of four columns"),
     "groups": Kind(_groups, (100, 20_000, 200_000), "nodes"),
