@@ -10,6 +10,7 @@ import numpy as np
 import PIL.Image
 
 from benchmarks.measuring import graphcut, report, scratch
+from benchmarks.objects import opencv
 from benchmarks.photos import bsds_scores
 from graphcut_cli.files.images.reader import read_image
 from graphcut_cli.files.networks.options import NetworkOptions
@@ -83,7 +84,20 @@ def sam_overlaps(data: Path) -> dict[str, float]:
     return max(means, key=lambda way: sum(way.values()))
 
 
+def opencv_overlaps(data: Path) -> dict[str, float]:
+    def overlap(example: Example) -> float:
+        pixels = np.ascontiguousarray(example.pixels[..., ::-1])
+        return example.overlap(opencv(pixels, box_around(example.mask, BOX_MARGIN)))
+
+    with ThreadPoolExecutor(usable_cores()) as threads:
+        return {
+            name: float(np.mean([*threads.map(overlap, examples(data, name, "aside"))]))
+            for name in MARKED
+        }
+
+
 def run(data: Path) -> None:
+    _report_means("Box, OpenCV's GrabCut", opencv_overlaps(data))
     sam = sam_overlaps(data)
     _report_means("Box, SAM as published", sam)
     floors = {
