@@ -12,8 +12,8 @@ from graphcut_cli.core.partition import Partition, part_sizes
 from graphcut_cli.core.scaling import scaled_to_whole
 from graphcut_cli.core.sides import Sides, require_listable
 from graphcut_cli.kernels import edges
-from graphcut_cli.kernels.absorb import CutLister
 from graphcut_cli.kernels.arcs import linked_components
+from graphcut_cli.kernels.listing import CutLister
 from graphcut_cli.kernels.scan import scan_by_adjacency
 
 TIE = 1e-12  # where weights cannot be added exactly, cuts this close are equal
