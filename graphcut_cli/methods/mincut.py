@@ -10,7 +10,7 @@ from graphcut_cli.checks import require_number, require_switch
 from graphcut_cli.core.graph import Graph
 from graphcut_cli.core.mincut import minimum_cut
 from graphcut_cli.core.partition import Partition, two_sides
-from graphcut_cli.feedback import InputError, UsageError, counted, note
+from graphcut_cli.feedback import InputError, UsageError, collect_notes, counted, note
 from graphcut_cli.files.graphs.limits import WeightUse
 from graphcut_cli.files.graphs.listing import NamedGraph
 from graphcut_cli.files.graphs.rows import quoted
@@ -80,6 +80,11 @@ class MinimumCut(GlobalCut):
         """The tree has answers even where every cut is infinite. A list of all cuts has none."""
         return bool(self.tree_option) and not self.all_cuts
 
+    @property
+    def gives_weak_point(self) -> bool:
+        """Whoever leaves out small sides does not want one printed or drawn either."""
+        return bool(self.min_side) and not self.all_cuts
+
     def cut(self, graph: Graph) -> Partition:
         if graph.sources and self.tree_option:
             raise UsageError(
@@ -97,6 +102,9 @@ class MinimumCut(GlobalCut):
             return source_sink_cut(graph, graph.sources, graph.sinks, with_flow=self.flow)
         if self.flow:
             raise UsageError("--flow needs --source and --sink; a global cut has no flow.")
+        if self.gives_weak_point:
+            with collect_notes():  # which would be about a cut that is not the result
+                return minimum_cut(graph)
         cut = minimum_cut(graph)
         if not self.all_cuts:
             return cut
@@ -129,8 +137,7 @@ class MinimumCut(GlobalCut):
         points = weak_points(named.graph, tree, self.min_side or 1) if self.weak_points else None
         if points is not None and not len(points.weight):
             note(f"no cut of the tree parts {self.min_side or 1:,} or more nodes from the rest.")
-        elif points and points.first_side is not None and self.min_side and not self.all_cuts:
-            # Whoever leaves out small sides does not want one printed or drawn either.
+        elif points and points.first_side is not None and self.gives_weak_point:
             labels = two_sides(named.graph, points.first_side).labels
             cut = replace(cut, labels=labels, value=float(points.weight[0]))
         return replace(cut, details=details, tree=tree, weak_points=points)

@@ -30,7 +30,7 @@ def test_weak_points_name_the_edges_and_what_they_hold(graphcut):
 def test_with_min_side_the_result_is_the_first_weak_point(graphcut):
     Path("g.txt").write_text(Path(ROADS).read_text().rstrip() + "\nBrook,Leaf,1\nFar,Away,1\n")
     options = "--weak-points", "weak.tsv", "--min-side", 4, "-o", "parts.tsv"
-    assert graphcut("mincut", "g.txt", *options).out == "3\n"
+    assert graphcut("mincut", "g.txt", *options) == (0, "3\n", "")
     held = {row["node"] for row in read_rows("parts.tsv") if row["part"] == "2"}
     assert held == {"Eastwick", "Fenton", "Glen Head", "Harbour"}
 

@@ -172,6 +172,8 @@ def test_refusals_name_the_cause(read, text, message):
 def test_metis_needs_each_edge_at_both_ends(read):
     with pytest.raises(InputError, match=r"line 3.*one end"):
         read("3 2\n2\n1 3\n\n", "a.graph")
+    with pytest.raises(InputError, match=r"node 5.*cut short"):
+        read("5 2\n2 5\n1\n", "a.graph")
 
 
 def test_numbers_are_read_exactly_as_python_reads_them():

@@ -78,5 +78,5 @@ def _check_total(graph: Graph) -> None:
         if excess > 0 or graph.weight.max() >= EXACT_TOTAL:
             raise InputError(
                 "the whole weights add up to more than 2^53, past which sums are not exact. "
-                "Scale them down."
+                "Scale them down, or write inf for an edge that must not be cut."
             )

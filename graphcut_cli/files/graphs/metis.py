@@ -58,6 +58,12 @@ def read_metis(text: bytes, options: GraphOptions) -> Listing:
             weights.append(rows.weights(fields + 1))
     tail, head, line = (joined(parts, np.int32) for parts in (tails, heads, lines))
     weight = joined(weights, float) if weighted else None
+    # The first test spares a whole file the count of its lines.
+    if len(head) and head.max() > tail[-1] and head.max() > text.count(b"\n", header.end()):
+        raise InputError(
+            f"the file ends before the row of node {head.max() + 1:,}, which has edges, so it "
+            "may be cut short. For an edge list, use --format edges."
+        )
     listing = Listing(range(1, nodes + 1), tail, head, weight, line, False, mirrored=True)
     do_weights_agree = is_sorted_mirror(nodes, tail, head, weight) or _check_mentions(listing)
     _check_count(listing, edges)
