@@ -7,8 +7,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from graphcut_cli.core.arrays import Array, Bytes, Mask
-from graphcut_cli.imaging.filters import borders, grow, scattered
+from graphcut_cli.core.arrays import Bytes, Mask
+from graphcut_cli.imaging.filters import borders, grow, rim_of, scattered
 from graphcut_cli.imaging.image import Image
 from graphcut_cli.imaging.objects.marks import ObjectMarks
 
@@ -37,7 +37,7 @@ def ink_of(image: Image, marks: ObjectMarks) -> Mask | None:
         return None
     area = marks.box.within(marks.window) if marks.box else marks.window
     pixels = image.appearance[area.slices]
-    rim = _rim(pixels)
+    rim = rim_of(pixels)
     backdrop = np.median(rim, axis=0).astype(np.uint8)
     # Ink on a box's edge may be a neighbour's, so that box is cut as in a photo.
     is_plain = _differences(rim, backdrop) <= SETTINGS.ringing
@@ -48,7 +48,7 @@ def ink_of(image: Image, marks: ObjectMarks) -> Mask | None:
     if not _is_flat(pixels, backdrop):
         return None
     found = np.zeros(marks.window.shape, bool)
-    is_cut_out = image.valid is not None and not _rim(image.valid[area.slices]).any()
+    is_cut_out = image.valid is not None and not rim_of(image.valid[area.slices]).any()
     ink = (
         image.valid[area.slices]
         if image.valid is not None and is_cut_out
@@ -56,10 +56,6 @@ def ink_of(image: Image, marks: ObjectMarks) -> Mask | None:
     )
     found[area.seen_from(marks.window).slices] = ink
     return found
-
-
-def _rim(array: Array) -> Array:
-    return np.concatenate([array[0], array[-1], array[:, 0], array[:, -1]])
 
 
 def _differences(colors: Bytes, other: Bytes) -> Bytes:
